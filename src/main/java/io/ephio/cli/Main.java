@@ -1,0 +1,61 @@
+package io.ephio.cli;
+
+import io.ephio.input.BadInput;
+import io.ephio.input.CannotBeDone;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code ephio} command. Quarkus boots only for {@code ephio server}. */
+@QuarkusMain
+@Command(
+        name = "ephio",
+        description = "Ephemeral I/O services for Slurm jobs.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT)
+public final class Main {
+    private static final int CANNOT_BE_DONE = 1;
+    private static final int BAD_INPUT = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of();
+
+    Main() {}
+
+    public static void main(String... args) {
+        System.exit(commandLine(args).execute(args));
+    }
+
+    /** Holds only the command that {@code args} name, if they name one: picocli's reflection is most of a start. */
+    static CommandLine commandLine(String... args) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> args.length > 0
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        var line = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line.setExpandAtFiles(false).setExecutionExceptionHandler(Main::report);
+    }
+
+    private static int report(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
+        boolean ours = failure instanceof BadInput || failure instanceof CannotBeDone;
+        if (!ours && !(failure instanceof IOException || failure instanceof UncheckedIOException)) {
+            throw failure;
+        }
+        String message = ours ? String.valueOf(failure.getMessage()) : failure.toString();
+        message.lines().forEach(text -> command.getErr().println("ephio: " + text));
+        return failure instanceof BadInput ? BAD_INPUT : CANNOT_BE_DONE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"ephio " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package io.ephio.protocol;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * All that exists on one data node. The server answers at once if it has other orders than {@code applied}, and
+ * otherwise when they change, or after {@code waitMillis}. An agent that is silent for 30 s is down.
+ *
+ * @param applied the version of the last orders that the agent acted on, or "" since it started. A volume that those
+ *     orders name and that is not in {@code volumes} has left nothing behind.
+ * @param waitMillis at most 10,000; short while the agent has work under way
+ * @param transports those that this node's kernel can serve
+ * @param poolBytes the space that volumes can take: what is free in the pool, plus what volumes hold
+ */
+public record Report(
+        String applied, int waitMillis, Set<Transport> transports, long poolBytes, List<VolumeReport> volumes) {}
