@@ -1,0 +1,202 @@
+package io.ephio.fabric;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jgrapht.Graph;
+import org.jgrapht.graph.AbstractBaseGraph;
+import org.jgrapht.graph.AsUnmodifiableGraph;
+import org.jgrapht.graph.DefaultGraphSpecificsStrategy;
+import org.jgrapht.graph.DefaultGraphType;
+import org.jgrapht.graph.MaskSubgraph;
+
+/** One physical network. It never changes, and its sets keep the order in which things were added. */
+public final class Fabric {
+    /** 100 Gb/s, for a cable whose speed no file gives. */
+    public static final long ASSUMED_BYTES_PER_SECOND = 12_500_000_000L;
+
+    private final String name;
+    private final FabricKind kind;
+    private final FabricRole role;
+    private final Graph<String, Cable> graph;
+    private final ImmutableSet<String> switches;
+    private final ImmutableSet<String> hosts;
+    private final Map<String, Integer> domainOf;
+    private final int idleCables;
+    private final List<String> notes;
+
+    private Fabric(Builder builder) {
+        name = builder.name;
+        kind = builder.kind;
+        role = builder.role;
+        graph = new AsUnmodifiableGraph<>(builder.graph);
+        switches = ImmutableSet.copyOf(builder.switches);
+        hosts = graph.vertexSet().stream()
+                .filter(end -> !switches.contains(end))
+                .collect(ImmutableSet.toImmutableSet());
+        domainOf = builder.domainOf;
+        idleCables = builder.idleCables;
+        notes = List.copyOf(builder.notes);
+    }
+
+    public static Builder builder(String name, FabricKind kind) {
+        return new Builder(name, kind);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public FabricKind kind() {
+        return kind;
+    }
+
+    public FabricRole role() {
+        return role;
+    }
+
+    public boolean carriesStorage() {
+        return role.carriesStorage();
+    }
+
+    /** Undirected, with parallel cables but no loops. A host may have several switches; it never forwards. */
+    public Graph<String, Cable> graph() {
+        return graph;
+    }
+
+    /** The graph less the cables that RoCE v1 cannot cross: those between switches that share no layer-2 domain. */
+    public Graph<String, Cable> storageGraph() {
+        return domainOf.isEmpty() ? graph : new MaskSubgraph<>(graph, end -> false, this::isRouted);
+    }
+
+    public Set<String> hosts() {
+        return hosts;
+    }
+
+    public Set<String> switches() {
+        return switches;
+    }
+
+    public boolean isSwitch(String end) {
+        return switches.contains(end);
+    }
+
+    /** True if both ends are switches. */
+    public boolean isTrunk(Cable cable) {
+        return isSwitch(cable.from()) && isSwitch(cable.to());
+    }
+
+    /** The graph's cables, and those that no route can use, such as a switch's cable to itself. */
+    public int cableCount() {
+        return graph.edgeSet().size() + idleCables;
+    }
+
+    /** What an administrator should know of how the fabric was read. */
+    public List<String> notes() {
+        return notes;
+    }
+
+    private boolean isRouted(Cable cable) {
+        Integer domain = domainOf.get(cable.from());
+        return isTrunk(cable) && (domain == null || !domain.equals(domainOf.get(cable.to())));
+    }
+
+    /** Makes one fabric. Name the switches first: every other end of a cable is a host. */
+    public static final class Builder {
+        private final String name;
+        private final FabricKind kind;
+        private final Graph<String, Cable> graph = new LeanMultigraph();
+        private final Set<String> switches = new LinkedHashSet<>();
+        private final Map<String, Integer> domainOf = new HashMap<>();
+        private final List<String> notes = new ArrayList<>();
+        private FabricRole role = FabricRole.BULK;
+        private int idleCables;
+
+        private Builder(String name, FabricKind kind) {
+            this.name = name;
+            this.kind = kind;
+        }
+
+        public Builder role(FabricRole role) {
+            this.role = role;
+            return this;
+        }
+
+        public Builder switches(String... names) {
+            return switches(List.of(names));
+        }
+
+        public Builder switches(Collection<String> names) {
+            switches.addAll(names);
+            names.forEach(graph::addVertex);
+            return this;
+        }
+
+        /** A host that may be left without a cable. */
+        public Builder host(String host) {
+            graph.addVertex(host);
+            return this;
+        }
+
+        public Builder cable(String from, String to, long bytesPerSecond) {
+            return add(new Cable(from, to, bytesPerSecond, false));
+        }
+
+        public Builder cableOfAssumedSpeed(String from, String to) {
+            return add(new Cable(from, to, ASSUMED_BYTES_PER_SECOND, true));
+        }
+
+        /** Counts cables that no route can use. */
+        public Builder idleCables(int count) {
+            idleCables += count;
+            return this;
+        }
+
+        /** Once there is a domain, a switch that is in none is a router. */
+        public Builder layer2Domain(Collection<String> members) {
+            Integer domain = domainOf.size();
+            members.forEach(member -> domainOf.put(member, domain));
+            return this;
+        }
+
+        public Builder note(String note) {
+            notes.add(note);
+            return this;
+        }
+
+        /** The switches so far. */
+        public Set<String> knownSwitches() {
+            return Collections.unmodifiableSet(switches);
+        }
+
+        /** The builder must not be used afterwards: the fabric takes over its graph. */
+        public Fabric build() {
+            return new Fabric(this);
+        }
+
+        private Builder add(Cable cable) {
+            checkArgument(switches.contains(cable.from()) || switches.contains(cable.to()), "no switch in %s", cable);
+            graph.addVertex(cable.from());
+            graph.addVertex(cable.to());
+            graph.addEdge(cable.from(), cable.to(), cable);
+            return this;
+        }
+    }
+
+    /** JGraphT's own Multigraph also indexes every pair of ends, which doubles its size. */
+    private static final class LeanMultigraph extends AbstractBaseGraph<String, Cable> {
+        private static final long serialVersionUID = 1;
+
+        LeanMultigraph() {
+            super(null, null, DefaultGraphType.multigraph(), new DefaultGraphSpecificsStrategy<>());
+        }
+    }
+}
