@@ -1,0 +1,38 @@
+package io.ephio.request;
+
+import com.google.common.base.Ascii;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One service of a request.
+ *
+ * @param sizeBytes 0 if not given; up to 2^60, so a product with a number of nodes can overflow
+ * @param bytesPerSecond 0 if not given
+ * @param from a dataset's folder, as written
+ */
+public record Service(
+        ServiceKind kind,
+        String name,
+        long sizeBytes,
+        long bytesPerSecond,
+        @Nullable String qos,
+        @Nullable Hint hint,
+        @Nullable String from,
+        @Nullable Duration keep,
+        @Nullable String group) {
+    static final String VARIABLE_PREFIX = "EPHIO_";
+
+    public static Service scratch(String name, long sizeBytes, long bytesPerSecond) {
+        return new Service(ServiceKind.SCRATCH, name, sizeBytes, bytesPerSecond, null, null, null, null, null);
+    }
+
+    /** The environment variable that holds its path. No two services of a request have the same. */
+    public String variable() {
+        return variableOf(name);
+    }
+
+    static String variableOf(String name) {
+        return VARIABLE_PREFIX + Ascii.toUpperCase(name).replace('-', '_');
+    }
+}
