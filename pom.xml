@@ -226,6 +226,12 @@
             <version>3.5.4</version>
             <configuration>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <!-- Lab tests mostly wait for Slurm, so many more run at once than there are cores. -->
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+                <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>24</junit.jupiter.execution.parallel.config.fixed.parallelism>
+              </systemPropertyVariables>
             </configuration>
             <executions>
               <execution>
