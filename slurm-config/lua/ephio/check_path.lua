@@ -1,0 +1,48 @@
+-- Checks the paths of datasets and transfers. They are expanded later, and not here.
+
+local path = {}
+
+local function tokens(text)
+    local found, at = {text:match("^~")}, text:find("[%%$]")
+    while at do
+        local token = text:match("^%%[A-Za-z0-9%%]?", at)
+            or text:match("^%${[A-Za-z0-9_]*}?", at)
+            or text:match("^%$[A-Za-z0-9_]*", at)
+        table.insert(found, token)
+        at = text:find("[%%$]", at + #token)
+    end
+    return found
+end
+
+local function check_tokens(text, per_node, outside, grammar, report)
+    local seen = {}
+    for _, token in ipairs(tokens(text)) do
+        if not seen[token] then
+            seen[token] = true
+            local placeholder = grammar.placeholders[token]
+            if not placeholder then
+                report:add(token:find("^%%") and "UNKNOWN_PLACEHOLDER" or "UNKNOWN_VARIABLE", token)
+            elseif placeholder == "NODE" and not per_node then
+                report:add("NODE_WITHOUT_SCRATCH")
+            elseif placeholder == "HOME" and not outside then
+                report:add("HOME_IN_SERVICE", token)
+            end
+        end
+    end
+end
+
+function path.check_outside(text, per_node, grammar, report)
+    if text:find("^~[^/]") then
+        report:add("OTHER_HOME", text)
+    end
+    check_tokens(text, per_node, true, grammar, report)
+end
+
+function path.check_inside(text, per_node, grammar, report)
+    if ("/" .. text .. "/"):find("/../", 1, true) then
+        report:add("LEAVES_SERVICE", text)
+    end
+    check_tokens(text, per_node, false, grammar, report)
+end
+
+return path
