@@ -4,7 +4,7 @@
 -- grammar's limit is not read. It gives the verdict, values and messages of `ephio check`; LuaCheckIT holds it to that.
 
 local path = require "ephio.check_path"
-local Report = require "ephio.check_report"
+local Reporter = require "ephio.check_reporter"
 local statement = require "ephio.check_statement"
 local words = require "ephio.check_words"
 
@@ -15,9 +15,9 @@ local function variable_of(name, grammar)
 end
 
 local function add_service(read, request, by_variable, grammar)
-    local verb, values, report = read.verb, read.values, read.report
+    local verb, values, reporter = read.verb, read.values, read.reporter
     if values.from then
-        path.check_outside(values.from, false, grammar, report:about("from"))
+        path.check_outside(values.from, false, grammar, reporter:about("from"))
     end
     if values.name == false then
         return
@@ -25,9 +25,9 @@ local function add_service(read, request, by_variable, grammar)
     local name = values.name or verb.word
     local variable = variable_of(name, grammar)
     if by_variable[variable] then
-        return report:add("SAME_NAME", by_variable[variable].name, name, variable)
+        return reporter:add("SAME_NAME", by_variable[variable].name, name, variable)
     elseif grammar.reserved_variables[variable] then
-        report:add("RESERVED_NAME", name, variable)
+        reporter:add("RESERVED_NAME", name, variable)
     end
     by_variable[variable] = {
         kind = verb.word, name = name, variable = variable, per_node = verb.per_node,
@@ -37,17 +37,17 @@ local function add_service(read, request, by_variable, grammar)
     table.insert(request.services, by_variable[variable])
 end
 
-local function report_no_service(inside, name, services, report)
+local function report_no_service(inside, name, services, reporter)
     if name == "" or name:find("/") or name == inside then
-        return report:add("NOT_IN_A_SERVICE", inside)
+        return reporter:add("NOT_IN_A_SERVICE", inside)
     elseif #services == 0 then
-        return report:add("NO_SERVICES", inside)
+        return reporter:add("NO_SERVICES", inside)
     end
     local names = {}
     for i, service in ipairs(services) do
         names[i] = service.name
     end
-    report:unknown("service", name, names)
+    reporter:unknown("service", name, names)
 end
 
 local function add_transfer(read, request, by_variable, grammar)
@@ -58,7 +58,7 @@ local function add_transfer(read, request, by_variable, grammar)
     if not (inside and outside) then
         return
     end
-    local about_inside, about_outside = read.report:about(inside_key), read.report:about(outside_key)
+    local about_inside, about_outside = read.reporter:about(inside_key), read.reporter:about(outside_key)
 
     local name, service_path = inside:match("^([^:]*):?(.*)")
     local service = by_variable[variable_of(name, grammar)]
@@ -78,11 +78,11 @@ local function add_transfer(read, request, by_variable, grammar)
     path.check_outside(outside, per_node, grammar, about_outside)
 end
 
-local function read_statements(text, grammar, report)
+local function read_statements(text, grammar, reporter)
     local services, transfers = {}, {}
     for _, line in ipairs(words.lines(text, grammar)) do
-        for _, its_words in ipairs(words.statements(line, grammar, report) or {}) do
-            local read = statement.read(its_words, grammar, report)
+        for _, its_words in ipairs(words.statements(line, grammar, reporter) or {}) do
+            local read = statement.read(its_words, grammar, reporter)
             if read then
                 table.insert(read.verb.direction and transfers or services, read)
             end
@@ -91,17 +91,17 @@ local function read_statements(text, grammar, report)
     return services, transfers
 end
 
-local function assemble(text, grammar, report)
+local function assemble(text, grammar, reporter)
     if #text > grammar.most_bytes then
-        return report:add("TOO_LONG", grammar.most_bytes)
+        return reporter:add("TOO_LONG", grammar.most_bytes)
     end
-    local services, transfers = read_statements(text, grammar, report)
+    local services, transfers = read_statements(text, grammar, reporter)
     if #services > grammar.most_services then
-        return report:add("TOO_MANY_SERVICES", grammar.most_services)
+        return reporter:add("TOO_MANY_SERVICES", grammar.most_services)
     elseif #transfers > grammar.most_transfers then
-        return report:add("TOO_MANY_TRANSFERS", grammar.most_transfers)
-    elseif #services + #transfers + #report.problems == 0 and text ~= "" then
-        return report:add("EMPTY")
+        return reporter:add("TOO_MANY_TRANSFERS", grammar.most_transfers)
+    elseif #services + #transfers + #reporter.problems == 0 and text ~= "" then
+        return reporter:add("EMPTY")
     end
     local request, by_variable = {services = {}, transfers = {}}, {}
     for _, read in ipairs(services) do
@@ -116,10 +116,10 @@ end
 -- Returns {services, transfers}, or nil and a message with one problem a line. The text is Slurm's burst_buffer field.
 -- Sizes are in bytes, rates in bytes a second, and keep in seconds; what was not given is nil.
 function check.parse(text, grammar)
-    local report = Report.new(grammar.causes)
-    local request = assemble(text, grammar, report)
-    if #report.problems > 0 then
-        return nil, table.concat(report.problems, "\n")
+    local reporter = Reporter.new(grammar.causes)
+    local request = assemble(text, grammar, reporter)
+    if #reporter.problems > 0 then
+        return nil, table.concat(reporter.problems, "\n")
     end
     return request
 end

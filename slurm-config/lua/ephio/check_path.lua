@@ -14,35 +14,35 @@ local function tokens(text)
     return found
 end
 
-local function check_tokens(text, per_node, outside, grammar, report)
+local function check_tokens(text, per_node, outside, grammar, reporter)
     local seen = {}
     for _, token in ipairs(tokens(text)) do
         if not seen[token] then
             seen[token] = true
             local placeholder = grammar.placeholders[token]
             if not placeholder then
-                report:add(token:find("^%%") and "UNKNOWN_PLACEHOLDER" or "UNKNOWN_VARIABLE", token)
+                reporter:add(token:find("^%%") and "UNKNOWN_PLACEHOLDER" or "UNKNOWN_VARIABLE", token)
             elseif placeholder == "NODE" and not per_node then
-                report:add("NODE_WITHOUT_SCRATCH")
+                reporter:add("NODE_WITHOUT_SCRATCH")
             elseif placeholder == "HOME" and not outside then
-                report:add("HOME_IN_SERVICE", token)
+                reporter:add("HOME_IN_SERVICE", token)
             end
         end
     end
 end
 
-function path.check_outside(text, per_node, grammar, report)
+function path.check_outside(text, per_node, grammar, reporter)
     if text:find("^~[^/]") then
-        report:add("OTHER_HOME", text)
+        reporter:add("OTHER_HOME", text)
     end
-    check_tokens(text, per_node, true, grammar, report)
+    check_tokens(text, per_node, true, grammar, reporter)
 end
 
-function path.check_inside(text, per_node, grammar, report)
+function path.check_inside(text, per_node, grammar, reporter)
     if ("/" .. text .. "/"):find("/../", 1, true) then
-        report:add("LEAVES_SERVICE", text)
+        reporter:add("LEAVES_SERVICE", text)
     end
-    check_tokens(text, per_node, false, grammar, report)
+    check_tokens(text, per_node, false, grammar, reporter)
 end
 
 return path

@@ -37,50 +37,50 @@ local function on_clock(text, worths)
     return ("%.0f"):format(sum):match("^0*(.*)")
 end
 
-local function bad_unit(text, number, unit, measure, report)
+local function bad_unit(text, number, unit, measure, reporter)
     local meanings = measure.unclear[unit:lower()]
-    local near = report.nearest(unit, measure.spellings)
+    local near = reporter.nearest(unit, measure.spellings)
     if unit == "" then
-        report:add("NO_UNIT", text, number .. measure.spellings[1])
+        reporter:add("NO_UNIT", text, number .. measure.spellings[1])
     elseif meanings then
-        report:add("BITS_OR_BYTES", text, number .. meanings[1], number .. meanings[2])
+        reporter:add("BITS_OR_BYTES", text, number .. meanings[1], number .. meanings[2])
     elseif near then
-        report:add("MISSPELT_UNIT", text, number .. near)
+        reporter:add("MISSPELT_UNIT", text, number .. near)
     else
-        report:add("UNKNOWN_UNIT", text, measure.example)
+        reporter:add("UNKNOWN_UNIT", text, measure.example)
     end
 end
 
-local function amount(text, measure, grammar, report)
+local function amount(text, measure, grammar, reporter)
     local sign, number, unit = text:match("^(%-?)([%d.,]*) *(.*)")
     local plain = number:gsub(",", "")
     if #text > grammar.most_quantity_length or not (plain:find("%d") and plain:find("^%d*%.?%d*$")) then
-        return report:add("MALFORMED", text, measure.example)
+        return reporter:add("MALFORMED", text, measure.example)
     end
     local clock = measure.clocks[(text:gsub("%d+", "0"))]
     local worth = measure.units[unit] or measure.units[unit:lower()]
     if clock then
         return on_clock(text, clock)
     elseif sign ~= "" then
-        return report:add("NEGATIVE", text)
+        return reporter:add("NEGATIVE", text)
     elseif plain ~= number then
-        return report:add("COMMA", text, number:gsub(",", ".") .. unit, plain .. unit)
+        return reporter:add("COMMA", text, number:gsub(",", ".") .. unit, plain .. unit)
     elseif not worth then
-        return bad_unit(text, number, unit, measure, report)
+        return bad_unit(text, number, unit, measure, reporter)
     end
     return product(number, worth)
 end
 
 -- The whole number (the nearest that Lua has, above 2^53), or nil once a problem has been reported.
-function quantity.parse(text, measure, grammar, report)
+function quantity.parse(text, measure, grammar, reporter)
     local first = text:find("%S")
-    local digits = amount(first and text:match(".*%S", first) or "", measure, grammar, report)
+    local digits = amount(first and text:match(".*%S", first) or "", measure, grammar, reporter)
     if not digits then
         return nil
     elseif digits == "" then
-        return report:add("ZERO", text)
+        return reporter:add("ZERO", text)
     elseif #digits > #measure.limit or (#digits == #measure.limit and digits > measure.limit) then
-        return report:add("TOO_LARGE", text, measure.most)
+        return reporter:add("TOO_LARGE", text, measure.most)
     end
     return tonumber(digits)
 end

@@ -5,12 +5,12 @@ local quantity = require "ephio.check_quantity"
 local statement = {}
 
 -- The value, or nil once a problem has been reported.
-local function value_of(key, text, grammar, report)
-    local form, about = grammar.forms[key], report:about(key)
+local function value_of(key, text, grammar, reporter)
+    local form, about = grammar.forms[key], reporter:about(key)
     if form.location then
         return text
     elseif form.choices then
-        return report:find(key, text, form.choices)
+        return reporter:find(key, text, form.choices)
     elseif not about:is_ascii(text) then
         return nil
     elseif form.measure then
@@ -23,17 +23,17 @@ local function value_of(key, text, grammar, report)
     return text
 end
 
-local function take_pairs(words, verb, values, grammar, report)
+local function take_pairs(words, verb, values, grammar, reporter)
     local keys_known, at = true, 2
     while words[at] do
         local word = words[at]
         local written, text = word:match("^([^=]+)=(.+)")
         if not written then
-            return report:is_ascii(word)
-                and report:add(grammar.verbs[word:lower()] and "SECOND_VERB" or "NOT_A_PAIR", word)
+            return reporter:is_ascii(word)
+                and reporter:add(grammar.verbs[word:lower()] and "SECOND_VERB" or "NOT_A_PAIR", word)
         end
         at = at + 1
-        local key = report:find("key", written, verb.keys)
+        local key = reporter:find("key", written, verb.keys)
         local takes_unit = not key or grammar.forms[key].measure
         if takes_unit and text:find("^[%d.,-]+$") and (words[at] or ""):find("^[A-Za-z/]+$") then
             text = text .. " " .. words[at]
@@ -42,26 +42,26 @@ local function take_pairs(words, verb, values, grammar, report)
         if not key then
             keys_known = false
         elseif values[key] ~= nil then
-            report:add("REPEATED_KEY", key)
+            reporter:add("REPEATED_KEY", key)
         else
-            values[key] = value_of(key, text, grammar, report) or false
+            values[key] = value_of(key, text, grammar, reporter) or false
         end
     end
     for _, key in ipairs(verb.required) do
         if keys_known and values[key] == nil then
-            report:add("MISSING_KEY", key)
+            reporter:add("MISSING_KEY", key)
         end
     end
 end
 
--- {verb, values, report}, or nil for an unknown verb. A value that was given but refused is false.
-function statement.read(words, grammar, report)
-    local verb = grammar.verbs[report:find("verb", words[1], grammar.verb_words) or ""]
+-- {verb, values, reporter}, or nil for an unknown verb. A value that was given but refused is false.
+function statement.read(words, grammar, reporter)
+    local verb = grammar.verbs[reporter:find("verb", words[1], grammar.verb_words) or ""]
     if not verb then
         return nil
     end
-    local read = {verb = verb, values = {}, report = report:about(verb.word)}
-    take_pairs(words, verb, read.values, grammar, read.report)
+    local read = {verb = verb, values = {}, reporter = reporter:about(verb.word)}
+    take_pairs(words, verb, read.values, grammar, read.reporter)
     return read
 end
 

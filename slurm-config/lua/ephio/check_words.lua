@@ -27,7 +27,7 @@ function words.lines(text, grammar)
 end
 
 -- The word that starts here and the position after it, or nil once a problem has been reported.
-local function word_at(line, at, report)
+local function word_at(line, at, reporter)
     local parts = {}
     while line:find("^[^ \t;]", at) do
         local first = line:sub(at, at)
@@ -35,7 +35,7 @@ local function word_at(line, at, report)
         if first == '"' or first == "'" then
             part, after = line:match("^([^" .. first .. "]*)" .. first .. "()", at + 1)
             if not part then
-                return report:add("OPEN_QUOTE", first)
+                return reporter:add("OPEN_QUOTE", first)
             end
         else
             part, after = line:match("^([^ \t;\"']+)()", at)
@@ -44,17 +44,17 @@ local function word_at(line, at, report)
         at = after
     end
     if stands_at(line, at - 1, "\\") then
-        return report:add("STRAY_BACKSLASH")
+        return reporter:add("STRAY_BACKSLASH")
     end
     return table.concat(parts), at
 end
 
 -- A list of lists of words, none of them empty, or nil once a problem has been reported.
-function words.statements(line, grammar, report)
+function words.statements(line, grammar, reporter)
     if line:find("[%z\1-\8\10-\31\127]") then
-        return report:add("CONTROL_CHARACTER")
+        return reporter:add("CONTROL_CHARACTER")
     elseif stands_at(line, 1, grammar.prefix) and line:find(grammar.slurm_key, 1, true) then
-        return report:add("SLURM_KEY")
+        return reporter:add("SLURM_KEY")
     end
     local statements, current, at = {}, {}, 1
     while at <= #line do
@@ -65,13 +65,13 @@ function words.statements(line, grammar, report)
         elseif #current == 0 and stands_at(line, at, grammar.prefix) then
             at = at + #grammar.prefix
             if line:find("^[^ \t;]", at) then
-                return report:add("NO_SPACE")
+                return reporter:add("NO_SPACE")
             end
         elseif first == "#" then
             break
         else
             local word
-            word, at = word_at(line, at, report)
+            word, at = word_at(line, at, reporter)
             if not word then
                 return nil
             elseif #current == 0 then

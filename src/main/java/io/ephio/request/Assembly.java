@@ -16,14 +16,14 @@ final class Assembly {
     private Assembly() {}
 
     /** The result is whole only if nothing was reported. A transfer may come before its service. */
-    static Request of(List<Statement> statements, Report report) {
+    static Request of(List<Statement> statements, Reporter reporter) {
         var assembly = new Assembly();
         long services =
                 statements.stream().filter(one -> one.verb().kind() != null).count();
         if (services > Grammar.MOST_SERVICES) {
-            report.add(Cause.TOO_MANY_SERVICES, Grammar.MOST_SERVICES);
+            reporter.add(Cause.TOO_MANY_SERVICES, Grammar.MOST_SERVICES);
         } else if (statements.size() - services > Grammar.MOST_TRANSFERS) {
-            report.add(Cause.TOO_MANY_TRANSFERS, Grammar.MOST_TRANSFERS);
+            reporter.add(Cause.TOO_MANY_TRANSFERS, Grammar.MOST_TRANSFERS);
         } else {
             statements.forEach(assembly::addIfService);
             statements.forEach(assembly::addIfTransfer);
@@ -36,10 +36,10 @@ final class Assembly {
         if (kind == null) {
             return;
         }
-        Report report = statement.report();
+        Reporter reporter = statement.reporter();
         String from = statement.text(Key.FROM);
         if (from != null) {
-            PathPattern.checkOutside(from, false, report.about(Key.FROM.word()));
+            PathPattern.checkOutside(from, false, reporter.about(Key.FROM.word()));
         }
         String name = statement.has(Key.NAME) ? statement.text(Key.NAME) : kind.word();
         if (name == null) {
@@ -60,9 +60,9 @@ final class Assembly {
                 statement.text(Key.GROUP));
         Service earlier = byVariable.putIfAbsent(service.variable(), service);
         if (earlier != null) {
-            report.add(Cause.SAME_NAME, earlier.name(), name, service.variable());
+            reporter.add(Cause.SAME_NAME, earlier.name(), name, service.variable());
         } else if (Grammar.RESERVED_VARIABLES.contains(service.variable())) {
-            report.add(Cause.RESERVED_NAME, name, service.variable());
+            reporter.add(Cause.RESERVED_NAME, name, service.variable());
         }
     }
 
@@ -78,8 +78,8 @@ final class Assembly {
         if (inside == null || outside == null) {
             return;
         }
-        Report aboutInside = statement.report().about(insideKey.word());
-        Report aboutOutside = statement.report().about(outsideKey.word());
+        Reporter aboutInside = statement.reporter().about(insideKey.word());
+        Reporter aboutOutside = statement.reporter().about(outsideKey.word());
 
         String name = beforeColon(inside);
         String path = inside.substring(Math.min(name.length() + 1, inside.length()));
@@ -99,13 +99,13 @@ final class Assembly {
         PathPattern.checkOutside(outside, perNode, aboutOutside);
     }
 
-    private void reportNoService(String inside, String name, Report report) {
+    private void reportNoService(String inside, String name, Reporter reporter) {
         if (name.isEmpty() || name.contains("/") || name.equals(inside)) {
-            report.add(Cause.NOT_IN_A_SERVICE, inside);
+            reporter.add(Cause.NOT_IN_A_SERVICE, inside);
         } else if (byVariable.isEmpty()) {
-            report.add(Cause.NO_SERVICES, inside);
+            reporter.add(Cause.NO_SERVICES, inside);
         } else {
-            report.unknown(
+            reporter.unknown(
                     "service",
                     name,
                     byVariable.values().stream().map(Service::name).toList());

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
 import io.ephio.input.BadInput;
-import io.ephio.request.Report.Problem;
+import io.ephio.request.Reporter.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -49,21 +49,21 @@ public final class Directives {
     }
 
     private static Request read(String text, Supplier<List<Line>> lines, List<Problem> problems) {
-        var report = new Report(problems, 0, "");
+        var reporter = new Reporter(problems, 0, "");
         List<Statement> statements = new ArrayList<>();
         if (text.getBytes(UTF_8).length > Grammar.MOST_BYTES) {
-            report.add(Cause.TOO_LONG, Grammar.MOST_BYTES);
+            reporter.add(Cause.TOO_LONG, Grammar.MOST_BYTES);
         } else {
             for (Line line : lines.get()) {
-                Report onLine = report.onLine(line.number());
+                Reporter onLine = reporter.onLine(line.number());
                 for (List<String> words : Words.statements(line, onLine)) {
                     Statement.read(words, onLine).ifPresent(statements::add);
                 }
             }
         }
         if (statements.isEmpty() && problems.isEmpty() && !text.isEmpty()) {
-            report.add(Cause.EMPTY);
+            reporter.add(Cause.EMPTY);
         }
-        return Assembly.of(statements, report);
+        return Assembly.of(statements, reporter);
     }
 }

@@ -52,30 +52,30 @@ public final class PathPattern {
         return Path.of(root.toString(), fill(path, values)).normalize();
     }
 
-    static void checkOutside(String path, boolean perNode, Report report) {
+    static void checkOutside(String path, boolean perNode, Reporter reporter) {
         if (path.startsWith("~") && !(path + "/").startsWith("~/")) {
-            report.add(Cause.OTHER_HOME, path);
+            reporter.add(Cause.OTHER_HOME, path);
         }
-        checkTokens(path, perNode, true, report);
+        checkTokens(path, perNode, true, reporter);
     }
 
-    static void checkInside(String path, boolean perNode, Report report) {
+    static void checkInside(String path, boolean perNode, Reporter reporter) {
         if (Splitter.on('/').splitToList(path).contains("..")) {
-            report.add(Cause.LEAVES_SERVICE, path);
+            reporter.add(Cause.LEAVES_SERVICE, path);
         }
-        checkTokens(path, perNode, false, report);
+        checkTokens(path, perNode, false, reporter);
     }
 
-    private static void checkTokens(String path, boolean perNode, boolean outside, Report report) {
+    private static void checkTokens(String path, boolean perNode, boolean outside, Reporter reporter) {
         for (String token :
                 TOKEN.matcher(path).results().map(MatchResult::group).distinct().toList()) {
             Placeholder placeholder = Placeholder.spelt(token).orElse(null);
             if (placeholder == null) {
-                report.add(token.startsWith("%") ? Cause.UNKNOWN_PLACEHOLDER : Cause.UNKNOWN_VARIABLE, token);
+                reporter.add(token.startsWith("%") ? Cause.UNKNOWN_PLACEHOLDER : Cause.UNKNOWN_VARIABLE, token);
             } else if (placeholder == Placeholder.NODE && !perNode) {
-                report.add(Cause.NODE_WITHOUT_SCRATCH);
+                reporter.add(Cause.NODE_WITHOUT_SCRATCH);
             } else if (placeholder == Placeholder.HOME && !outside) {
-                report.add(Cause.HOME_IN_SERVICE, token);
+                reporter.add(Cause.HOME_IN_SERVICE, token);
             }
         }
     }

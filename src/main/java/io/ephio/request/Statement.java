@@ -19,22 +19,22 @@ final class Statement {
     private static final Pattern UNIT_ALONE = Pattern.compile("[A-Za-z/]+");
 
     private final Verb verb;
-    private final Report report;
+    private final Reporter reporter;
     private final Set<Key> given = EnumSet.noneOf(Key.class);
     private final Map<Key, String> texts = new EnumMap<>(Key.class);
     private final Map<Key, Long> amounts = new EnumMap<>(Key.class);
 
-    private Statement(Verb verb, Report report) {
+    private Statement(Verb verb, Reporter reporter) {
         this.verb = verb;
-        this.report = report.about(verb.word());
+        this.reporter = reporter.about(verb.word());
     }
 
-    static Optional<Statement> read(List<String> words, Report report) {
-        int index = report.find("verb", words.get(0), Verb.WORDS);
+    static Optional<Statement> read(List<String> words, Reporter reporter) {
+        int index = reporter.find("verb", words.get(0), Verb.WORDS);
         if (index < 0) {
             return Optional.empty();
         }
-        var statement = new Statement(Verb.ALL.get(index), report);
+        var statement = new Statement(Verb.ALL.get(index), reporter);
         statement.takePairs(words);
         return Optional.of(statement);
     }
@@ -43,8 +43,8 @@ final class Statement {
         return verb;
     }
 
-    Report report() {
-        return report;
+    Reporter reporter() {
+        return reporter;
     }
 
     boolean has(Key key) {
@@ -69,14 +69,14 @@ final class Statement {
             Matcher pair = PAIR.matcher(word);
             if (!pair.matches()) {
                 // What follows cannot be trusted to be what it seems.
-                if (report.isAscii(word)) {
-                    report.add(
+                if (reporter.isAscii(word)) {
+                    reporter.add(
                             Verb.WORDS.contains(Ascii.toLowerCase(word)) ? Cause.SECOND_VERB : Cause.NOT_A_PAIR, word);
                 }
                 return;
             }
             String value = pair.group(2);
-            int index = report.find("key", pair.group(1), verb.keyWords());
+            int index = reporter.find("key", pair.group(1), verb.keyWords());
             boolean takesUnit = index < 0 || verb.keys().get(index).form() instanceof Key.Quantity;
             if (takesUnit
                     && next < words.size()
@@ -93,20 +93,20 @@ final class Statement {
         for (Key key : verb.required()) {
             // An unknown key is most likely the missing one, misspelt.
             if (keysKnown && !has(key)) {
-                report.add(Cause.MISSING_KEY, key.word());
+                reporter.add(Cause.MISSING_KEY, key.word());
             }
         }
     }
 
     private void take(Key key, String value) {
-        Report about = report.about(key.word());
+        Reporter about = reporter.about(key.word());
         Key.Form form = key.form();
         if (!given.add(key)) {
-            report.add(Cause.REPEATED_KEY, key.word());
+            reporter.add(Cause.REPEATED_KEY, key.word());
         } else if (form instanceof Key.Location) {
             texts.put(key, value);
         } else if (form instanceof Key.Choice choice) {
-            if (report.find(key.word(), value, choice.words()) >= 0) {
+            if (reporter.find(key.word(), value, choice.words()) >= 0) {
                 texts.put(key, Ascii.toLowerCase(value));
             }
         } else if (form instanceof Key.Quantity quantity && about.isAscii(value)) {

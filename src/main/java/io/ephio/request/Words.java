@@ -13,13 +13,13 @@ final class Words {
     private Words() {}
 
     /** No statement is empty. A line that cannot be cut is reported, and gives none. */
-    static List<List<String>> statements(Line line, Report report) {
+    static List<List<String>> statements(Line line, Reporter reporter) {
         String text = line.text();
         if (CONTROL.matchesAnyOf(text)) {
-            return refuse(report, Cause.CONTROL_CHARACTER);
+            return refuse(reporter, Cause.CONTROL_CHARACTER);
         }
         if (line.isDirective() && text.contains(Grammar.SLURM_KEY)) {
-            return refuse(report, Cause.SLURM_KEY);
+            return refuse(reporter, Cause.SLURM_KEY);
         }
         List<List<String>> statements = new ArrayList<>();
         List<String> words = new ArrayList<>();
@@ -32,7 +32,7 @@ final class Words {
             } else if (words.isEmpty() && text.startsWith(Grammar.PREFIX, at)) {
                 at += Grammar.PREFIX.length();
                 if (inWord(text, at)) {
-                    return refuse(report, Cause.NO_SPACE);
+                    return refuse(reporter, Cause.NO_SPACE);
                 }
             } else if (first == '#') {
                 break;
@@ -46,13 +46,13 @@ final class Words {
                     }
                     int close = text.indexOf(next, at);
                     if (close < 0) {
-                        return refuse(report, Cause.OPEN_QUOTE, next);
+                        return refuse(reporter, Cause.OPEN_QUOTE, next);
                     }
                     word.append(text, at, close);
                     at = close + 1;
                 }
                 if (text.charAt(at - 1) == '\\') {
-                    return refuse(report, Cause.STRAY_BACKSLASH);
+                    return refuse(reporter, Cause.STRAY_BACKSLASH);
                 }
                 if (words.isEmpty()) {
                     statements.add(words);
@@ -67,8 +67,8 @@ final class Words {
         return at < text.length() && !END_OF_WORD.matches(text.charAt(at));
     }
 
-    private static List<List<String>> refuse(Report report, Cause cause, Object... arguments) {
-        report.add(cause, arguments);
+    private static List<List<String>> refuse(Reporter reporter, Cause cause, Object... arguments) {
+        reporter.add(cause, arguments);
         return List.of();
     }
 }

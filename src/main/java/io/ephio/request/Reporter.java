@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** Collects problems, each under the line and the subject (such as {@code scratch size}) that it was found at. */
-record Report(List<Problem> problems, int line, String subject) {
+record Reporter(List<Problem> problems, int line, String subject) {
     /** Line 0 stands for the request as a whole. */
     record Problem(int line, String text) {}
 
-    Report onLine(int number) {
-        return new Report(problems, number, "");
+    Reporter onLine(int number) {
+        return new Reporter(problems, number, "");
     }
 
-    Report about(String word) {
-        return new Report(problems, line, subject.isEmpty() ? word : subject + " " + word);
+    Reporter about(String word) {
+        return new Reporter(problems, line, subject.isEmpty() ? word : subject + " " + word);
     }
 
     void add(Cause cause, Object... arguments) {

@@ -2,26 +2,26 @@
 
 local MOST_EDITS = 2
 
-local Report = {}
-Report.__index = Report
+local Reporter = {}
+Reporter.__index = Reporter
 
-function Report.new(causes)
-    return setmetatable({causes = causes, problems = {}}, Report)
+function Reporter.new(causes)
+    return setmetatable({causes = causes, problems = {}}, Reporter)
 end
 
--- The same report, with a word added to the subject that its problems start with.
-function Report:about(word)
+-- The same reporter, with a word added to the subject that its problems start with.
+function Reporter:about(word)
     local subject = self.subject and self.subject .. " " .. word or word
-    return setmetatable({causes = self.causes, problems = self.problems, subject = subject}, Report)
+    return setmetatable({causes = self.causes, problems = self.problems, subject = subject}, Reporter)
 end
 
--- Returns nothing, so that "return report:add(...)" gives up on a value.
-function Report:add(cause, ...)
+-- Returns nothing, so that "return reporter:add(...)" gives up on a value.
+function Reporter:add(cause, ...)
     local text = self.causes[cause]:format(...)
     table.insert(self.problems, self.subject and self.subject .. ": " .. text or text)
 end
 
-function Report:is_ascii(word)
+function Reporter:is_ascii(word)
     return not word:find("[\128-\255]") or self:add("NOT_ASCII", word)
 end
 
@@ -43,7 +43,7 @@ local function edits(a, b)
 end
 
 -- The first of the known words that are fewest edits away, if it is close enough to be a slip.
-function Report.nearest(word, known)
+function Reporter.nearest(word, known)
     local best, fewest = nil, MOST_EDITS + 1
     for _, other in ipairs(known) do
         if math.abs(#other - #word) <= MOST_EDITS then
@@ -56,15 +56,15 @@ function Report.nearest(word, known)
     return best
 end
 
-function Report:unknown(what, word, known)
+function Reporter:unknown(what, word, known)
     if self:is_ascii(word) then
-        local near = Report.nearest(word, known)
+        local near = Reporter.nearest(word, known)
         self:add(near and "MISSPELT" or "UNKNOWN", what, word, near or table.concat(known, ", "))
     end
 end
 
 -- The known word that this is, ignoring case; nil once it has been reported as unknown.
-function Report:find(what, word, known)
+function Reporter:find(what, word, known)
     local lower = word:lower()
     for _, other in ipairs(known) do
         if other == lower then
@@ -74,4 +74,4 @@ function Report:find(what, word, known)
     return self:unknown(what, word, known)
 end
 
-return Report
+return Reporter
