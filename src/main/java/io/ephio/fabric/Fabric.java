@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jgrapht.Graph;
 import org.jgrapht.graph.AbstractBaseGraph;
 import org.jgrapht.graph.AsUnmodifiableGraph;
@@ -37,12 +39,20 @@ public final class Fabric {
         name = builder.name;
         kind = builder.kind;
         role = builder.role;
-        graph = new AsUnmodifiableGraph<>(builder.graph);
+        var built = new LeanMultigraph();
+        builder.switches.forEach(built::addVertex);
+        for (Cable cable : builder.cables) {
+            built.addVertex(cable.from());
+            built.addVertex(cable.to());
+            built.addEdge(cable.from(), cable.to(), cable);
+        }
+        builder.hosts.forEach(built::addVertex);
+        graph = new AsUnmodifiableGraph<>(built);
         switches = ImmutableSet.copyOf(builder.switches);
         hosts = graph.vertexSet().stream()
                 .filter(end -> !switches.contains(end))
                 .collect(ImmutableSet.toImmutableSet());
-        domainOf = builder.domainOf;
+        domainOf = Map.copyOf(builder.domainOf);
         idleCables = builder.idleCables;
         notes = List.copyOf(builder.notes);
     }
@@ -89,6 +99,11 @@ public final class Fabric {
         return switches.contains(end);
     }
 
+    /** What a host or switch is cabled to, each once. */
+    public Stream<String> neighbours(String end) {
+        return graph.edgesOf(end).stream().map(cable -> cable.otherEnd(end)).distinct();
+    }
+
     /** True if both ends are switches. */
     public boolean isTrunk(Cable cable) {
         return isSwitch(cable.from()) && isSwitch(cable.to());
@@ -113,7 +128,8 @@ public final class Fabric {
     public static final class Builder {
         private final String name;
         private final FabricKind kind;
-        private final Graph<String, Cable> graph = new LeanMultigraph();
+        private final List<Cable> cables = new ArrayList<>();
+        private final List<String> hosts = new ArrayList<>();
         private final Set<String> switches = new LinkedHashSet<>();
         private final Map<String, Integer> domainOf = new HashMap<>();
         private final List<String> notes = new ArrayList<>();
@@ -136,13 +152,12 @@ public final class Fabric {
 
         public Builder switches(Collection<String> names) {
             switches.addAll(names);
-            names.forEach(graph::addVertex);
             return this;
         }
 
         /** A host that may be left without a cable. */
         public Builder host(String host) {
-            graph.addVertex(host);
+            hosts.add(host);
             return this;
         }
 
@@ -150,8 +165,9 @@ public final class Fabric {
             return add(new Cable(from, to, bytesPerSecond, false));
         }
 
-        public Builder cableOfAssumedSpeed(String from, String to) {
-            return add(new Cable(from, to, ASSUMED_BYTES_PER_SECOND, true));
+        /** With no speed, one is assumed. */
+        public Builder cable(String from, String to, Optional<Long> bytesPerSecond) {
+            return add(new Cable(from, to, bytesPerSecond.orElse(ASSUMED_BYTES_PER_SECOND), bytesPerSecond.isEmpty()));
         }
 
         /** Counts cables that no route can use. */
@@ -177,16 +193,13 @@ public final class Fabric {
             return Collections.unmodifiableSet(switches);
         }
 
-        /** The builder must not be used afterwards: the fabric takes over its graph. */
         public Fabric build() {
             return new Fabric(this);
         }
 
         private Builder add(Cable cable) {
             checkArgument(switches.contains(cable.from()) || switches.contains(cable.to()), "no switch in %s", cable);
-            graph.addVertex(cable.from());
-            graph.addVertex(cable.to());
-            graph.addEdge(cable.from(), cable.to(), cable);
+            cables.add(cable);
             return this;
         }
     }

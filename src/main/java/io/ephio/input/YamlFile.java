@@ -19,10 +19,11 @@ import org.yaml.snakeyaml.events.ScalarEvent;
  */
 public final class YamlFile {
     private static final int MOST_DEPTH = 32;
+    private static final int MOST_VALUES = 10_000_000;
     private static final long MOST_CHARACTERS = (long) TextFile.MOST_MEBIBYTES << 20;
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
 
-    private record Anchored(YamlNode node, long characters) {}
+    private record Anchored(YamlNode node, long values, long characters) {}
 
     private final String file;
     private final YamlEvents events;
@@ -30,6 +31,8 @@ public final class YamlFile {
     /** A large file repeats few words many times. Each slot keeps the last text with its hash, to be shared. */
     private final String[] recent = new String[1 << 12];
     /** The size of the document so far, with every alias written out. */
+    private long values;
+
     private long characters;
 
     private YamlFile(String text, String file) {
@@ -69,7 +72,9 @@ public final class YamlFile {
         if (depth > MOST_DEPTH) {
             throw events.bad(line, "nested deeper than the limit of " + MOST_DEPTH + " levels");
         }
-        long before = characters++;
+        long valuesBefore = values;
+        long charactersBefore = characters;
+        grow(1, 0, line);
         YamlNode node;
         if (event instanceof ScalarEvent scalar) {
             node = scalar(scalar, line);
@@ -79,7 +84,7 @@ public final class YamlFile {
             node = new YamlNode(file, line, Shape.MAPPING, "", merged(children(depth)));
         }
         if (event.getAnchor() != null) {
-            anchors.put(event.getAnchor(), new Anchored(node, characters - before));
+            anchors.put(event.getAnchor(), new Anchored(node, values - valuesBefore, characters - charactersBefore));
         }
         return node;
     }
@@ -90,11 +95,19 @@ public final class YamlFile {
             throw events.bad(
                     line, "no anchor &" + name + " is complete before this alias; quote a value that starts with *");
         }
-        characters += anchored.characters();
-        if (characters > MOST_CHARACTERS) {
-            throw events.bad(line, "aliases expand the file past the limit of " + TextFile.MOST_MEBIBYTES + " MiB");
-        }
+        grow(anchored.values(), anchored.characters(), line);
         return anchored.node();
+    }
+
+    private void grow(long moreValues, long moreCharacters, int line) {
+        values += moreValues;
+        characters += moreCharacters;
+        if (values > MOST_VALUES || characters > MOST_CHARACTERS) {
+            throw events.bad(
+                    line,
+                    "with its aliases written out, the file is past the limit of " + MOST_VALUES + " values or "
+                            + TextFile.MOST_MEBIBYTES + " MiB");
+        }
     }
 
     private YamlNode scalar(ScalarEvent event, int line) {

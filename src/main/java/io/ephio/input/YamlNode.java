@@ -60,6 +60,11 @@ public final class YamlNode {
         return line;
     }
 
+    /** Such as {@code cluster.yaml:12}. */
+    public String place() {
+        return file + ":" + line;
+    }
+
     public String text() {
         expect(Shape.SCALAR);
         return text;
@@ -76,8 +81,16 @@ public final class YamlNode {
         try {
             return step.get();
         } catch (BadInput problem) {
-            throw problem.at(file + ":" + line);
+            throw problem.at(place());
         }
+    }
+
+    /** As {@link #locate}, for a step with no result. */
+    public void check(Runnable step) {
+        locate(() -> {
+            step.run();
+            return this;
+        });
     }
 
     public int integer(int least, int most) {
@@ -135,7 +148,7 @@ public final class YamlNode {
     }
 
     public BadInput bad(String cause) {
-        return new BadInput(file + ":" + line + ": " + cause);
+        return new BadInput(place() + ": " + cause);
     }
 
     private void expect(Shape wanted) {
