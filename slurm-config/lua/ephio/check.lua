@@ -116,7 +116,7 @@ end
 -- Returns {services, transfers}, or nil and a message with one problem a line. The text is Slurm's burst_buffer field.
 -- Sizes are in bytes, rates in bytes a second, and keep in seconds; what was not given is nil.
 function check.parse(text, grammar)
-    local reporter = Reporter.new(grammar.causes)
+    local reporter = Reporter.new(grammar)
     local request = assemble(text, grammar, reporter)
     if #reporter.problems > 0 then
         return nil, table.concat(reporter.problems, "\n")

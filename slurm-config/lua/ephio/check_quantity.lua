@@ -39,7 +39,7 @@ end
 
 local function bad_unit(text, number, unit, measure, reporter)
     local meanings = measure.unclear[unit:lower()]
-    local near = reporter.nearest(unit, measure.spellings)
+    local near = reporter:nearest(unit, measure.spellings)
     if unit == "" then
         reporter:add("NO_UNIT", text, number .. measure.spellings[1])
     elseif meanings then

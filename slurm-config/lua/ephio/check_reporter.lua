@@ -5,45 +5,57 @@ local MOST_EDITS = 2
 local Reporter = {}
 Reporter.__index = Reporter
 
-function Reporter.new(causes)
-    return setmetatable({causes = causes, problems = {}}, Reporter)
+function Reporter.new(grammar)
+    return setmetatable({grammar = grammar, problems = {}}, Reporter)
 end
 
 -- The same reporter, with a word added to the subject that its problems start with.
 function Reporter:about(word)
     local subject = self.subject and self.subject .. " " .. word or word
-    return setmetatable({causes = self.causes, problems = self.problems, subject = subject}, Reporter)
+    return setmetatable({grammar = self.grammar, problems = self.problems, subject = subject}, Reporter)
+end
+
+function Reporter:is_full()
+    return #self.problems > self.grammar.most_problems
 end
 
 -- Returns nothing, so that "return reporter:add(...)" gives up on a value.
 function Reporter:add(cause, ...)
-    local text = self.causes[cause]:format(...)
-    table.insert(self.problems, self.subject and self.subject .. ": " .. text or text)
+    if #self.problems == self.grammar.most_problems then
+        table.insert(self.problems, self.grammar.causes.MORE_PROBLEMS)
+    elseif not self:is_full() then
+        local text = self.grammar.causes[cause]:format(...)
+        table.insert(self.problems, self.subject and self.subject .. ": " .. text or text)
+    end
 end
 
 function Reporter:is_ascii(word)
     return not word:find("[\128-\255]") or self:add("NOT_ASCII", word)
 end
 
+-- Exact up to MOST_EDITS. Only the cells near the diagonal are filled, so that the time is linear.
 local function edits(a, b)
     local row = {}
     for j = 0, #b do
         row[j] = j
     end
     for i = 1, #a do
-        local diagonal, letter = row[0], a:byte(i)
+        local first = math.max(1, i - MOST_EDITS)
+        local diagonal, left, letter = row[first - 1], i, a:byte(i)
         row[0] = i
-        for j = 1, #b do
-            local replaced = diagonal + (letter == b:byte(j) and 0 or 1)
-            diagonal = row[j]
-            row[j] = math.min(replaced, row[j] + 1, row[j - 1] + 1)
+        for j = first, math.min(#b, i + MOST_EDITS) do
+            left = math.min(diagonal + (letter == b:byte(j) and 0 or 1), row[j] + 1, left + 1)
+            diagonal, row[j] = row[j], left
         end
     end
     return row[#b]
 end
 
 -- The first of the known words that are fewest edits away, if it is close enough to be a slip.
-function Reporter.nearest(word, known)
+function Reporter:nearest(word, known)
+    if self:is_full() then
+        return nil
+    end
     local best, fewest = nil, MOST_EDITS + 1
     for _, other in ipairs(known) do
         if math.abs(#other - #word) <= MOST_EDITS then
@@ -58,7 +70,7 @@ end
 
 function Reporter:unknown(what, word, known)
     if self:is_ascii(word) then
-        local near = Reporter.nearest(word, known)
+        local near = self:nearest(word, known)
         self:add(near and "MISSPELT" or "UNKNOWN", what, word, near or table.concat(known, ", "))
     end
 end

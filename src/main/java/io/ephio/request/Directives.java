@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Reads a request, or throws {@link BadInput} with all of its problems. */
+/** Reads a request, or throws {@link BadInput} with its problems. */
 public final class Directives {
     private Directives() {}
 
@@ -43,6 +43,10 @@ public final class Directives {
         List<Problem> problems = new ArrayList<>();
         Request request = read(text, () -> Line.join(Line.split(text)), problems);
         if (!problems.isEmpty()) {
+            if (problems.size() > Grammar.MOST_PROBLEMS) {
+                problems.subList(Grammar.MOST_PROBLEMS, problems.size()).clear();
+                problems.add(new Problem(0, Cause.MORE_PROBLEMS.template()));
+            }
             throw new BadInput(problems.stream().map(Problem::text).toList());
         }
         return request;

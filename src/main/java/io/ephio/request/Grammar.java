@@ -12,6 +12,9 @@ final class Grammar {
     /** As much as Slurm takes in {@code --bb}. */
     static final int MOST_BYTES = 8192;
 
+    /** For a flag and for sbatch, whose message is made under slurmctld's locks. A script's check lists all. */
+    static final int MOST_PROBLEMS = 20;
+
     static final int MOST_SERVICES = 16;
     static final int MOST_TRANSFERS = 64;
     static final int MOST_NAME_LENGTH = 64;

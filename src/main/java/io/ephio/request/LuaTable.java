@@ -20,6 +20,7 @@ public final class LuaTable {
                 entry("variable_prefix", Service.VARIABLE_PREFIX),
                 entry("reserved_variables", Maps.toMap(Grammar.RESERVED_VARIABLES, variable -> true)),
                 entry("most_bytes", Grammar.MOST_BYTES),
+                entry("most_problems", Grammar.MOST_PROBLEMS),
                 entry("most_services", Grammar.MOST_SERVICES),
                 entry("most_transfers", Grammar.MOST_TRANSFERS),
                 entry("most_name_length", Grammar.MOST_NAME_LENGTH),

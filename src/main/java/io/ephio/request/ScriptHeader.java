@@ -1,5 +1,6 @@
 package io.ephio.request;
 
+import com.google.common.base.CharMatcher;
 import io.ephio.input.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ final class ScriptHeader {
     private static final Pattern LOOKALIKE = Pattern.compile("\\s*+#(\\s*+)([A-Za-z]++):?\\s*+(\\S*+)");
     private static final Pattern FLAG = Pattern.compile("\\s(?:#|--bb(?:=|\\s++)(?:\"([^\"]*+)\"|'([^']*+)'|(\\S*+)))");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
+    private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~').or(Line.BLANK);
     private static final List<String> MARK = List.of(Grammar.PREFIX.substring(1));
 
     private final List<Line> directives = new ArrayList<>();
@@ -100,16 +102,25 @@ final class ScriptHeader {
 
     /** Prose about ephio is left alone, and so is a directive switched off with a second {@code #}. */
     private void warnOfLookalike(Line line) {
-        Matcher parts = LOOKALIKE.matcher(line.text());
-        if (!parts.lookingAt() || Spelling.nearest(parts.group(2), MARK).isEmpty()) {
-            return;
-        }
-        boolean marked = parts.group(1).isEmpty() && parts.group(2).equalsIgnoreCase(MARK.get(0));
-        if (marked || MARK.contains(parts.group(2)) || Verb.WORDS.stream().anyMatch(parts.group(3)::equalsIgnoreCase)) {
+        String before = line.text().substring(0, Math.max(0, line.text().indexOf(Grammar.PREFIX)));
+        if (before.contains("\r")) {
+            warnings.accept(line.number(), "Slurm ignores the directives here: a carriage return does not end a line");
+        } else if (!PLAIN.matchesAllOf(before) || isMistyped(line)) {
             warnings.accept(
                     line.number(),
                     "Slurm ignores this line: a directive starts with exactly " + Grammar.PREFIX
                             + ", in the first column");
         }
+    }
+
+    private static boolean isMistyped(Line line) {
+        Matcher parts = LOOKALIKE.matcher(line.text());
+        if (!parts.lookingAt() || Spelling.nearest(parts.group(2), MARK).isEmpty()) {
+            return false;
+        }
+        boolean marked = parts.group(1).isEmpty() && parts.group(2).equalsIgnoreCase(MARK.get(0));
+        return marked
+                || MARK.contains(parts.group(2))
+                || Verb.WORDS.stream().anyMatch(parts.group(3)::equalsIgnoreCase);
     }
 }

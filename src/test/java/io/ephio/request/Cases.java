@@ -19,7 +19,7 @@ final class Cases {
     static final List<Refused> REFUSED = List.of(
             new Refused("#EPHIO # nothing", "asks for nothing"),
             new Refused("#ephio scratch size=1G", "asks for nothing"),
-            new Refused("#EPHIOscratch size=1G", "followed by a space"),
+            new Refused("#EPHIOscratch size=1G", "followed by a plain space"),
             new Refused("#EPHIO scratch size=1G # capacity=2G", "ephio's key is 'size='"),
             new Refused("scratch size=1G\033[2J", "control character"),
             new Refused("scratch size='1G", "never closed"),
@@ -59,6 +59,7 @@ final class Cases {
             new Refused("dataset from=$SCRATCH/a", "'$SCRATCH' cannot be expanded"),
             new Refused("dataset from=${HOME}/$USER_2", "'$USER_2' cannot be expanded"),
             new Refused("dataset from=~user2/a", "another user's home"),
+            new Refused("scrach;".repeat(21), "there are more problems"),
             new Refused(services(17), "limit of 16 services"),
             new Refused(services(1) + "stage-in from=a to=s0:;".repeat(65), "limit of 64 transfers"),
             new Refused("dataset from=" + "é".repeat(4090), "limit of 8192 bytes"));

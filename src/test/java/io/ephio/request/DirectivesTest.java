@@ -101,6 +101,8 @@ class DirectivesTest {
                 "#\n# EPHIO shared size=1G",
                 "#\n#ephio shared size=1G",
                 "#\n#EPHOI shared size=1G",
+                "#\n\u00a0#EPHIO shared size=1G",
+                "#\n#\r#EPHIO shared size=1G",
                 "#\n  #EPHIO shared size=1G"
             })
     void warnsOfWhatSlurmIgnores(String text) {
