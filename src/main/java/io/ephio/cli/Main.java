@@ -23,7 +23,7 @@ public final class Main {
     private static final int CANNOT_BE_DONE = 1;
     private static final int BAD_INPUT = 2;
 
-    private static final List<Class<?>> COMMANDS = List.of(CheckCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(CheckCommand.class, TopologyCommand.class);
 
     Main() {}
 

@@ -1,5 +1,6 @@
 package io.ephio.placement.cluster;
 
+import com.google.common.collect.Sets;
 import io.ephio.protocol.Transport;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +21,7 @@ public record DataNode(
         Map<String, String> addresses,
         Set<String> localTo) {
     public static final int DEFAULT_MAX_VOLUMES = 1024;
-    public static final Set<Transport> DEFAULT_TRANSPORTS = Set.of(Transport.RDMA, Transport.TCP);
+    public static final Set<Transport> DEFAULT_TRANSPORTS = Sets.immutableEnumSet(Transport.RDMA, Transport.TCP);
 
     /** A data node with every default. */
     public static DataNode of(String name, long capacityBytes, long bytesPerSecond) {
