@@ -23,7 +23,8 @@ public final class Main {
     private static final int CANNOT_BE_DONE = 1;
     private static final int BAD_INPUT = 2;
 
-    private static final List<Class<?>> COMMANDS = List.of(CheckCommand.class, TopologyCommand.class);
+    private static final List<Class<?>> COMMANDS =
+            List.of(CheckCommand.class, PlanCommand.class, TopologyCommand.class);
 
     Main() {}
 

@@ -1,0 +1,57 @@
+package io.ephio.placement;
+
+import io.ephio.protocol.Transport;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a decision must know beside the ledger.
+ *
+ * @param down data nodes and switches
+ * @param transports what each data node's agent offers; one that is absent offers all that it is configured for
+ * @param held by service, the data nodes that already hold its data, at no cost in space. A dataset prefers them; a
+ *     shared service or a workspace must use one.
+ * @param now in seconds, on the clock of {@code end}
+ * @param end when the job ends at the latest
+ */
+public record Conditions(
+        Set<String> down,
+        Set<Link> congested,
+        Map<String, Set<Transport>> transports,
+        Map<String, Set<String>> held,
+        long now,
+        long end) {
+    public static final long NEVER = Long.MAX_VALUE;
+    public static final Conditions NONE = new Conditions(Set.of(), Set.of(), Map.of(), Map.of(), 0, NEVER);
+
+    /** The cables between two switches, or between a switch and a data node, in both directions. */
+    public record Link(String from, String to) {}
+
+    public Conditions withDown(Set<String> names) {
+        return new Conditions(names, congested, transports, held, now, end);
+    }
+
+    public Conditions withCongested(Set<Link> links) {
+        return new Conditions(down, links, transports, held, now, end);
+    }
+
+    public Conditions withTransports(Map<String, Set<Transport>> offered) {
+        return new Conditions(down, congested, offered, held, now, end);
+    }
+
+    public Conditions withHeld(Map<String, Set<String>> holders) {
+        return new Conditions(down, congested, transports, holders, now, end);
+    }
+
+    public Conditions during(long from, long to) {
+        return new Conditions(down, congested, transports, held, from, to);
+    }
+
+    /** The part of the job's time that it shares with this traffic. Where an end is unknown, that is all of it. */
+    double overlap(Traffic other) {
+        if (end == NEVER || other.until() >= end || other.until() <= now) {
+            return 1;
+        }
+        return (double) (other.until() - now) / (end - now);
+    }
+}

@@ -1,0 +1,4 @@
+package io.ephio.placement;
+
+/** The answer to a request. */
+public sealed interface Decision permits Placement, Refusal {}

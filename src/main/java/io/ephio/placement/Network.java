@@ -1,0 +1,253 @@
+package io.ephio.placement;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import io.ephio.fabric.Fabric;
+import io.ephio.fabric.routes.Route;
+import io.ephio.fabric.routes.Routes;
+import io.ephio.placement.cluster.Cluster;
+import io.ephio.placement.cluster.DataNode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster as numbered resources, each with a bandwidth: first every data node's drives, then the links of each
+ * fabric that carries storage. Compute nodes' own cables are kept apart, as ports, because they are so many.
+ */
+final class Network {
+    /** A compute node, and the number of its position. */
+    record Host(int index, int position) {}
+
+    /** Takes the bytes a second that one node's I/O puts on a resource. */
+    interface Loads {
+        void add(int resource, long bytesPerSecond);
+    }
+
+    private final Cluster cluster;
+    private final List<Fabric> fabrics;
+    private final List<Routes> routes;
+    private final List<int[]> targets;
+    private final int[] firstLink;
+    private final long[] speeds;
+    private final BitSet trunks = new BitSet();
+    private final Map<String, Integer> dataNodeIndex = new HashMap<>();
+    private final Map<String, Host> hosts = new HashMap<>();
+    private final List<Position> positions = new ArrayList<>();
+    private final Supplier<Neighbourhoods> neighbourhoods = Suppliers.memoize(() -> new Neighbourhoods(this));
+
+    Network(Cluster cluster, Set<String> downSwitches) {
+        this.cluster = cluster;
+        List<String> names = cluster.dataNodes().stream().map(DataNode::name).toList();
+        names.forEach(name -> dataNodeIndex.put(name, dataNodeIndex.size()));
+        fabrics = cluster.fabrics().stream().filter(Fabric::carriesStorage).toList();
+        routes = fabrics.stream()
+                .map(fabric -> new Routes(fabric, names, downSwitches))
+                .toList();
+        targets = routes.stream()
+                .map(one -> names.stream().mapToInt(one::vertex).toArray())
+                .toList();
+        firstLink = new int[fabrics.size()];
+        speeds = new long
+                [names.size() + routes.stream().mapToInt(Routes::linkCount).sum()];
+        int resource = 0;
+        for (DataNode dataNode : cluster.dataNodes()) {
+            speeds[resource++] = dataNode.bytesPerSecond();
+        }
+        for (int fabric = 0; fabric < fabrics.size(); fabric++) {
+            firstLink[fabric] = resource;
+            for (int link = 0; link < routes.get(fabric).linkCount(); link++) {
+                trunks.set(resource, routes.get(fabric).isTrunk(link));
+                speeds[resource++] = routes.get(fabric).bytesPerSecond(link);
+            }
+        }
+        locateHosts(names);
+    }
+
+    List<DataNode> dataNodes() {
+        return cluster.dataNodes();
+    }
+
+    /** {@link Routes#NONE} for an unknown name. */
+    int dataNode(String name) {
+        return dataNodeIndex.getOrDefault(name, Routes.NONE);
+    }
+
+    @Nullable
+    String islandOf(int dataNode) {
+        return cluster.islandOf().get(dataNodes().get(dataNode).name());
+    }
+
+    List<Fabric> fabrics() {
+        return fabrics;
+    }
+
+    Map<String, Host> hosts() {
+        return hosts;
+    }
+
+    List<Position> positions() {
+        return positions;
+    }
+
+    Neighbourhoods neighbourhoods() {
+        return neighbourhoods.get();
+    }
+
+    int resources() {
+        return speeds.length;
+    }
+
+    long bytesPerSecond(int resource) {
+        return speeds[resource];
+    }
+
+    boolean isDrives(int resource) {
+        return resource < dataNodes().size();
+    }
+
+    boolean isTrunk(int resource) {
+        return trunks.get(resource);
+    }
+
+    String name(int resource) {
+        if (isDrives(resource)) {
+            return "the drives of " + dataNodes().get(resource).name();
+        }
+        int fabric = fabrics.size() - 1;
+        while (firstLink[fabric] > resource) {
+            fabric--;
+        }
+        return routes.get(fabric).name(resource - firstLink[fabric]) + " on "
+                + fabrics.get(fabric).name();
+    }
+
+    /** The resources that hold any of these cables, in both directions. */
+    BitSet resourcesOf(Set<Conditions.Link> links) {
+        var found = new BitSet();
+        for (int fabric = 0; fabric < fabrics.size(); fabric++) {
+            int first = firstLink[fabric];
+            for (Conditions.Link named : links) {
+                routes.get(fabric).link(named.from(), named.to()).ifPresent(link -> {
+                    found.set(first + link);
+                    found.set(first + Routes.opposite(link));
+                });
+            }
+        }
+        return found;
+    }
+
+    int ports() {
+        return hosts.size() * fabrics.size();
+    }
+
+    int port(Host host, int fabric) {
+        return host.index() * fabrics.size() + fabric;
+    }
+
+    long portBytesPerSecond(Position from, int fabric) {
+        return routes.get(fabric).portBytesPerSecond(from.vertices().get(fabric));
+    }
+
+    /** One way for each fabric that joins the two, or only the local one. */
+    List<Way> ways(Position from, int dataNode) {
+        if (from.isLocalTo(dataNode)) {
+            return List.of(Way.local(dataNode));
+        }
+        var ways = new ArrayList<Way>(fabrics.size());
+        for (int fabric = 0; fabric < fabrics.size(); fabric++) {
+            Optional<Route> route =
+                    routes.get(fabric).route(from.vertices().get(fabric), targets.get(fabric)[dataNode]);
+            if (route.isPresent()) {
+                ways.add(new Way(dataNode, fabric, route.get()));
+            }
+        }
+        return ways;
+    }
+
+    /** The way that a shard's node takes. If the cluster no longer has it, the drives are all that is left of it. */
+    Way way(Position from, int dataNode, String fabric) {
+        return ways(from, dataNode).stream()
+                .filter(way -> fabricName(way).equals(fabric))
+                .findFirst()
+                .orElse(Way.local(dataNode));
+    }
+
+    String fabricName(Way way) {
+        return way.route() == null ? "" : fabrics.get(way.fabric()).name();
+    }
+
+    /** The fewest trunk hops to each data node on any fabric: -1 if it is local, and MAX_VALUE with no path. */
+    int[] distances(Position from) {
+        int[] least = new int[dataNodes().size()];
+        Arrays.fill(least, Integer.MAX_VALUE);
+        for (int fabric = 0; fabric < from.vertices().size(); fabric++) {
+            int[] hops = routes.get(fabric).trunkHops(from.vertices().get(fabric), targets.get(fabric));
+            for (int i = 0; i < least.length; i++) {
+                least[i] = hops[i] == Routes.NONE ? least[i] : Math.min(least[i], hops[i]);
+            }
+        }
+        from.local().forEach(dataNode -> least[dataNode] = -1);
+        return least;
+    }
+
+    /**
+     * What one node's I/O loads. Best-effort I/O counts as writes unless it can only read; a guarantee must hold in
+     * either direction.
+     */
+    void load(Way way, Traffic traffic, boolean guaranteed, Loads loads) {
+        long rate = traffic.nodeBytesPerSecond();
+        loads.add(way.dataNode(), rate);
+        Route route = way.route();
+        for (int i = 0; route != null && i < route.size(); i++) {
+            int first = firstLink[way.fabric()];
+            if (!traffic.readOnly()) {
+                loads.add(first + route.link(i, true), Math.round(rate * route.share(i, true)));
+            }
+            if (traffic.readOnly() || guaranteed) {
+                loads.add(first + route.link(i, false), Math.round(rate * route.share(i, false)));
+            }
+        }
+    }
+
+    /** What one node's I/O takes of its port. A route over some of its rails counts as if it filled all alike. */
+    long portLoad(Position from, Way way, long rate) {
+        Route route = way.route();
+        return route == null
+                ? 0
+                : Math.round(rate * ((double) portBytesPerSecond(from, way.fabric()) / route.portBytesPerSecond()));
+    }
+
+    private void locateHosts(List<String> dataNodeNames) {
+        ListMultimap<String, Integer> local = ArrayListMultimap.create();
+        var names = new LinkedHashSet<String>();
+        cluster.fabrics().forEach(fabric -> names.addAll(fabric.hosts()));
+        for (int i = 0; i < dataNodeNames.size(); i++) {
+            for (String node :
+                    Sets.union(Set.of(dataNodeNames.get(i)), dataNodes().get(i).localTo())) {
+                local.put(node, i);
+                names.add(node);
+            }
+        }
+        var numbers = new LinkedHashMap<Position, Integer>();
+        for (String name : names) {
+            var position = new Position(
+                    routes.stream().map(one -> one.vertex(name)).toList(),
+                    cluster.islandOf().get(name),
+                    List.copyOf(local.get(name)));
+            hosts.put(name, new Host(hosts.size(), numbers.computeIfAbsent(position, unused -> numbers.size())));
+        }
+        positions.addAll(numbers.keySet());
+    }
+}

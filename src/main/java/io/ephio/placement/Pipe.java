@@ -1,0 +1,129 @@
+package io.ephio.placement;
+
+import java.util.List;
+
+/**
+ * One resource during a decision. Guarantees come off the top, and best-effort flows share the rest max-min fairly:
+ * each gets what it asks for, up to a common level.
+ */
+final class Pipe {
+    final int resource;
+    /** The bandwidth that I/O may count on. */
+    final long limit;
+    /** The bandwidth that the ledger leaves for guarantees. */
+    final long reservable;
+
+    private final Tally tally;
+    private final Cost room;
+    private final double weight;
+    /** By demand, then by claim in the ledger: best-effort bandwidth. */
+    private final long[] loads;
+
+    private final long reservedBefore;
+    private final long askedBefore;
+    /** The load that others are likely to put here, on average over the job's time. */
+    private final double expected;
+
+    private long reserved;
+    private long asked;
+    private long price;
+    private double level = Double.POSITIVE_INFINITY;
+    // In the order of the loads. Few pipes are ever overloaded, so these are filled in only then.
+    private Pace[] paces = {};
+    private long[] shortfalls = {};
+
+    Pipe(Tally tally, int resource, double expected) {
+        this.tally = tally;
+        this.resource = resource;
+        this.expected = expected;
+        Network network = tally.ledger.network();
+        boolean trunk = network.isTrunk(resource);
+        Policy.IoShare share = trunk ? tally.policy.ioShare() : new Policy.IoShare(1, 1);
+        reservedBefore = tally.ledger.reserved(resource);
+        askedBefore = tally.ledger.asked(resource);
+        limit = Math.max(1, Math.round(network.bytesPerSecond(resource) * share.total()));
+        reservable = Math.max(0, Math.round(network.bytesPerSecond(resource) * share.guaranteed()) - reservedBefore);
+        room = trunk ? Cost.TRUNK_ROOM : Cost.NEIGHBOURS;
+        weight = tally.roomWeight(room);
+        List<Ledger.Claim> claims = tally.ledger.claims(resource);
+        loads = new long[tally.demands.size() + claims.size()];
+        for (int i = 0; i < claims.size(); i++) {
+            loads[tally.demands.size() + i] = claims.get(i).amount();
+        }
+        price = price();
+    }
+
+    void add(Demand demand, long load) {
+        if (demand.guaranteed()) {
+            long over = excess();
+            reserved += load;
+            tally.breach(Rule.GUARANTEE, excess() - over);
+        } else {
+            loads[demand.index()] += load;
+            asked += load;
+        }
+        long before = price;
+        price = price();
+        tally.charge(room, price - before);
+        share();
+    }
+
+    /** All that is asked of it, guaranteed or not. */
+    long load() {
+        return reservedBefore + askedBefore + reserved + asked;
+    }
+
+    /** The most that one best-effort node gets here. */
+    double level() {
+        return level;
+    }
+
+    /** Works out the level, and charges each service's loss. */
+    void share() {
+        boolean overloaded = load() > limit;
+        if (!overloaded && level == Double.POSITIVE_INFINITY) {
+            return;
+        }
+        if (paces.length == 0) {
+            paces = tally.pacesOn(resource);
+            shortfalls = new long[paces.length];
+        }
+        level = overloaded ? fairLevel() : Double.POSITIVE_INFINITY;
+        for (int i = 0; i < paces.length; i++) {
+            long shortfall = loads[i] == 0 ? 0 : paces[i].shortfall(level);
+            if (shortfall != shortfalls[i]) {
+                tally.charge(Cost.OVERLOAD, paces[i].add(shortfall - shortfalls[i]));
+                shortfalls[i] = shortfall;
+            }
+        }
+    }
+
+    /** Raises the level until it stops rising: flows below it leave their surplus to the rest. */
+    private double fairLevel() {
+        double fair = 0;
+        while (true) {
+            double left = (double) limit - reservedBefore - reserved;
+            double nodes = 0;
+            for (int i = 0; i < loads.length; i++) {
+                if (paces[i].nodeRate <= fair) {
+                    left -= loads[i];
+                } else {
+                    nodes += (double) loads[i] / paces[i].nodeRate;
+                }
+            }
+            if (nodes == 0 || left / nodes <= fair) {
+                return fair;
+            }
+            fair = left / nodes;
+        }
+    }
+
+    /** What is guaranteed beyond what may be. */
+    long excess() {
+        return Math.max(0, reserved - reservable);
+    }
+
+    private long price() {
+        return (long) (weight * limit * Tally.scarcity((expected + reserved + asked) / limit));
+    }
+}

@@ -1,0 +1,114 @@
+package io.ephio.placement;
+
+import com.google.common.base.Preconditions;
+import io.ephio.placement.cluster.Cluster;
+import io.ephio.request.Service;
+import io.ephio.units.Hostlist;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Decides requests on one cluster under one policy. The same question always gets the same answer. */
+public final class Placer {
+    private static final int WARM_UP_DECISIONS = 60;
+    private static final int WARM_UP_NODES = 200;
+
+    private final Cluster cluster;
+    private final Policy policy;
+    private final Network network;
+    private final Search search = new Search();
+
+    public Placer(Cluster cluster, Policy policy) {
+        this.cluster = cluster;
+        this.policy = policy;
+        this.network = new Network(cluster, Set.of());
+    }
+
+    public Ledger newLedger() {
+        return new Ledger(network);
+    }
+
+    /** Works out the distances and runs the solver, so that the first real decisions are as quick as later ones. */
+    public void warmUp() {
+        List<String> hosts = network.hosts().keySet().stream().sorted().toList();
+        Ledger ledger = newLedger();
+        for (int i = 0; i < WARM_UP_DECISIONS && !hosts.isEmpty(); i++) {
+            int first = i * WARM_UP_NODES / 4 % hosts.size();
+            List<String> nodes = hosts.subList(first, Math.min(hosts.size(), first + 1 + i * i % WARM_UP_NODES));
+            Service service = Service.scratch("scratch", 1, 1_000_000_000L * (1 + i % 3));
+            if (place(List.of(service), nodes, ledger, Conditions.NONE) instanceof Placement placement) {
+                placement.shards().forEach(ledger::book);
+            }
+        }
+    }
+
+    /** Chooses shards for these compute nodes, of which there is at least one. The ledger is not changed. */
+    public synchronized Decision place(
+            List<Service> services, List<String> nodes, Ledger ledger, Conditions conditions) {
+        List<String> unknown = nodes.stream()
+                .filter(node -> !network.hosts().containsKey(node))
+                .toList();
+        if (!unknown.isEmpty()) {
+            return new Refusal(Rule.FABRIC.word(), "the cluster file has no host " + Hostlist.compress(unknown), true);
+        }
+        return decide(services, nodes.size(), on -> Cohort.of(on, nodes), ledger, conditions);
+    }
+
+    /**
+     * Chooses space for a job whose nodes are not known yet. The shards have no nodes and no bandwidth; a guarantee is
+     * checked against the drives alone. The ledger is not changed.
+     */
+    public synchronized Decision claim(List<Service> services, int nodes, Ledger ledger, Conditions conditions) {
+        return decide(services, nodes, on -> List.of(Cohort.anywhere(nodes)), ledger, conditions);
+    }
+
+    private Decision decide(
+            List<Service> services,
+            int nodes,
+            Function<Network, List<Cohort>> cohorts,
+            Ledger ledger,
+            Conditions conditions) {
+        Preconditions.checkArgument(nodes > 0, "a job has at least one node");
+        Optional<Refusal> forbidden = policy.refusal(services, nodes);
+        if (forbidden.isPresent()) {
+            return forbidden.get();
+        }
+        Ledger current = routed(ledger, conditions);
+        var problem = new Problem(services, cohorts.apply(current.network()), current, policy, conditions);
+        Draft draft = problem.start();
+        long startCost = draft.tally.cost();
+        String effort = improve(draft);
+        if (draft.isFeasible()) {
+            return new Placement(Shards.of(draft), new Explainer(draft).explain(startCost, effort));
+        }
+        var idle = new Problem(
+                services, cohorts.apply(network), newLedger(), policy, Conditions.NONE.withHeld(conditions.held()));
+        Draft atBest = idle.start();
+        if (!atBest.isFeasible()) {
+            improve(atBest);
+        }
+        return atBest.isFeasible()
+                ? new Refuser(problem, draft.failure().orElseThrow(), false).refusal()
+                : new Refuser(idle, atBest.failure().orElseThrow(), true).refusal();
+    }
+
+    private String improve(Draft draft) {
+        if (!draft.isComplete()) {
+            return "";
+        }
+        String effort = search.improve(draft);
+        RunnerUp.promote(draft);
+        return effort;
+    }
+
+    /** The ledger on the routes that are left when switches are down. */
+    private Ledger routed(Ledger ledger, Conditions conditions) {
+        Set<String> switches = conditions.down().stream()
+                .filter(name -> network.fabrics().stream().anyMatch(fabric -> fabric.isSwitch(name)))
+                .collect(Collectors.toSet());
+        Network current = switches.isEmpty() ? network : new Network(cluster, switches);
+        return ledger.network().equals(current) ? ledger : ledger.on(current);
+    }
+}

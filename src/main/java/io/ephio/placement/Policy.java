@@ -1,0 +1,152 @@
+package io.ephio.placement;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
+import io.ephio.input.Spelling;
+import io.ephio.request.Request;
+import io.ephio.request.Service;
+import io.ephio.units.Rates;
+import io.ephio.units.Sizes;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
+
+/**
+ * A site's choices.
+ *
+ * @param partitions those whose jobs may use ephio; empty for all
+ * @param accounts likewise
+ * @param classes by name, in lower case
+ */
+public record Policy(
+        Map<Cost, Double> weights,
+        IoShare ioShare,
+        Crossing islands,
+        Limits limits,
+        Set<String> partitions,
+        Set<String> accounts,
+        Map<String, QosClass> classes,
+        String defaultQos,
+        Assumed assumed) {
+
+    /** The part of each trunk that guarantees may reserve, and the part that all I/O may count on. */
+    public record IoShare(double guaranteed, double total) {}
+
+    /** Whether I/O may pass from one island to another. */
+    public enum Crossing {
+        ALLOW,
+        AVOID,
+        FORBID;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The most that one volume, and all of one job's services, may ask for; 0 for no limit. */
+    public record Limits(long volumeBytes, long jobBytes, long jobBytesPerSecond) {}
+
+    /** {@code weight} scales the price of slowing a best-effort service of this class. */
+    public record QosClass(boolean guaranteed, double weight) {
+        static final QosClass STANDARD = new QosClass(false, 1);
+    }
+
+    /** What stands in for a missing {@code bw}, and for the size of a dataset that nobody has measured. */
+    public record Assumed(long nodeBytesPerSecond, long datasetBytes) {}
+
+    public static Policy defaults() {
+        return new Policy(
+                Maps.toMap(EnumSet.allOf(Cost.class), Cost::defaultWeight),
+                new IoShare(0.8, 1),
+                Crossing.ALLOW,
+                new Limits(0, 0, 0),
+                Set.of(),
+                Set.of(),
+                ImmutableMap.of(
+                        "premium", new QosClass(true, 1),
+                        "standard", QosClass.STANDARD,
+                        "background", new QosClass(false, 0.1)),
+                "standard",
+                new Assumed(100_000_000, 100_000_000_000L));
+    }
+
+    /** Why this job may not have its request, whatever is free. {@code partition} may be Slurm's list of several. */
+    public Optional<Refusal> refusal(Request request, String partition, String account, int nodes) {
+        return Splitter.on(',')
+                .splitToStream(partition)
+                .flatMap(one -> outsider("partition", one, partitions).stream())
+                .findFirst()
+                .or(() -> outsider("account", account, accounts))
+                .or(() -> refusal(request.services(), nodes));
+    }
+
+    /** Why no job may have these services: an unknown class, or a limit. */
+    Optional<Refusal> refusal(List<Service> services, int nodes) {
+        long bytes = 0;
+        long rate = 0;
+        for (Service service : services) {
+            String qos = qosOf(service);
+            if (!classes.containsKey(qos)) {
+                return refuse(
+                        "qos",
+                        "%s: there is no class '%s', only %s%s"
+                                .formatted(
+                                        service.name(),
+                                        qos,
+                                        String.join(", ", classes.keySet()),
+                                        Spelling.hint(qos, classes.keySet())));
+            }
+            Optional<Refusal> tooLarge = past(service.sizeBytes(), limits.volumeBytes(), "a volume", Sizes::format);
+            if (tooLarge.isPresent()) {
+                return tooLarge;
+            }
+            int times = service.kind().perNode() ? nodes : 1;
+            bytes = LongMath.saturatedAdd(bytes, LongMath.saturatedMultiply(service.sizeBytes(), times));
+            rate = LongMath.saturatedAdd(rate, LongMath.saturatedMultiply(service.bytesPerSecond(), times));
+        }
+        Optional<Refusal> tooFast = past(rate, limits.jobBytesPerSecond(), "a job", Rates::format);
+        return past(bytes, limits.jobBytes(), "a job", Sizes::format).or(() -> tooFast);
+    }
+
+    double weight(Cost cost) {
+        return weights.getOrDefault(cost, cost.defaultWeight());
+    }
+
+    String qosOf(Service service) {
+        return Objects.requireNonNullElse(service.qos(), defaultQos).toLowerCase(Locale.ROOT);
+    }
+
+    /** A running job may be of a class that has since been removed. */
+    QosClass qosClass(String name) {
+        return classes.getOrDefault(name, QosClass.STANDARD);
+    }
+
+    private static Optional<Refusal> outsider(String what, String name, Set<String> allowed) {
+        if (allowed.isEmpty() || allowed.contains(name)) {
+            return Optional.empty();
+        }
+        return refuse(
+                what, "%s '%s' may not use ephio; these may: %s".formatted(what, name, String.join(", ", allowed)));
+    }
+
+    private static Optional<Refusal> past(long asked, long limit, String what, LongFunction<String> format) {
+        if (limit == 0 || asked <= limit) {
+            return Optional.empty();
+        }
+        return refuse(
+                "limit",
+                "asked for %s, and the site's limit for %s is %s"
+                        .formatted(format.apply(asked), what, format.apply(limit)));
+    }
+
+    private static Optional<Refusal> refuse(String rule, String message) {
+        return Optional.of(new Refusal(rule, message, true));
+    }
+}

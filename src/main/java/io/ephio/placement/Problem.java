@@ -1,0 +1,77 @@
+package io.ephio.placement;
+
+import com.google.common.math.LongMath;
+import io.ephio.placement.cluster.DataNode;
+import io.ephio.request.Service;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One request for one set of nodes, against one ledger. */
+record Problem(List<Service> services, List<Cohort> cohorts, Ledger ledger, Policy policy, Conditions conditions) {
+    /** The gain in a dataset's pace that is worth more copies. */
+    private static final double WORTH_A_COPY = 1.02;
+
+    /** The greedy start. Each dataset begins with the fewest copies that could do, and gets more while they help. */
+    Draft start() {
+        var demands = new ArrayList<Demand>();
+        for (Service service : services) {
+            Demand demand = Demand.of(demands.size(), service, cohorts, policy, conditions);
+            demands.add(demand.isDataset() ? demand.withMostCopies(fewestCopies(demand)) : demand);
+        }
+        Draft draft = draft(demands);
+        // A later dataset's failure can hide an earlier one's need, so feasibility is settled for all of them first.
+        while (draft.failure().isPresent() && draft.failure().get().rule() == Rule.REPLICAS) {
+            draft = withMoreCopies(draft, draft.failure().get().group().demand.index());
+        }
+        for (Demand demand : demands) {
+            while (demand.isDataset() && draft.isFeasible() && draft.pace(demand) < demand.nodeRate()) {
+                Draft wider = withMoreCopies(draft, demand.index());
+                if (!wider.isFeasible() || wider.pace(demand) <= draft.pace(demand) * WORTH_A_COPY) {
+                    break;
+                }
+                draft = wider;
+            }
+        }
+        return draft;
+    }
+
+    /** The same, with one service asking for other amounts. */
+    Problem asking(int index, long bytes, long bytesPerSecond) {
+        Service old = services.get(index);
+        var changed = new ArrayList<>(services);
+        changed.set(
+                index,
+                new Service(
+                        old.kind(),
+                        old.name(),
+                        bytes,
+                        bytesPerSecond,
+                        old.qos(),
+                        old.hint(),
+                        old.from(),
+                        old.keep(),
+                        old.group()));
+        return new Problem(changed, cohorts, ledger, policy, conditions);
+    }
+
+    private Draft withMoreCopies(Draft draft, int index) {
+        var demands = new ArrayList<>(draft.tally.demands);
+        int copies = demands.get(index).mostCopies();
+        demands.set(index, demands.get(index).withMostCopies(copies + Math.max(1, copies / 4)));
+        return draft(demands);
+    }
+
+    private Draft draft(List<Demand> demands) {
+        return new Draft(ledger, policy, conditions, List.copyOf(demands), cohorts);
+    }
+
+    private int fewestCopies(Demand demand) {
+        List<DataNode> dataNodes = ledger.network().dataNodes();
+        long fastest =
+                dataNodes.stream().mapToLong(DataNode::bytesPerSecond).max().orElse(1);
+        long needed = LongMath.divide(demand.totalRate(), fastest, RoundingMode.CEILING);
+        return (int)
+                Math.max(0, Math.min(needed, dataNodes.size()) - demand.held().size());
+    }
+}

@@ -1,0 +1,24 @@
+package io.ephio.placement;
+
+import java.util.Locale;
+
+/** The hard constraints, in the order in which a data node is put to them. */
+enum Rule {
+    /** A shared service or a workspace stays where its data is. */
+    HOLDER,
+    FABRIC,
+    ISLAND,
+    HEALTH,
+    TRANSPORT,
+    /** One data node bounds the bandwidth of a shared service or a workspace. */
+    BANDWIDTH,
+    VOLUMES,
+    CAPACITY,
+    GUARANTEE,
+    /** A dataset gets no more copies than its bandwidth needs. */
+    REPLICAS;
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

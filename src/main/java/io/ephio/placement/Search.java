@@ -1,0 +1,88 @@
+package io.ephio.placement;
+
+import ai.timefold.solver.core.api.solver.Solver;
+import ai.timefold.solver.core.api.solver.SolverFactory;
+import ai.timefold.solver.core.config.heuristic.selector.move.factory.MoveIteratorFactoryConfig;
+import ai.timefold.solver.core.config.localsearch.LocalSearchPhaseConfig;
+import ai.timefold.solver.core.config.localsearch.decider.acceptor.LocalSearchAcceptorConfig;
+import ai.timefold.solver.core.config.localsearch.decider.forager.LocalSearchForagerConfig;
+import ai.timefold.solver.core.config.score.director.ScoreDirectorFactoryConfig;
+import ai.timefold.solver.core.config.solver.EnvironmentMode;
+import ai.timefold.solver.core.config.solver.SolverConfig;
+import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
+import com.google.common.base.Suppliers;
+import com.google.common.math.IntMath;
+import io.ephio.units.Rates;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Improves a greedy start with Timefold. It is seeded and stops by move count, so results repeat. */
+final class Search {
+    /** Of a larger job, an even sample moves. */
+    static final int MOST_MOVABLE = 512;
+
+    private static final long MOVES = Long.getLong("moves", 1500);
+    /** Held, because the log manager would forget the level of a logger that nothing refers to. */
+    private static final Logger SOLVER_LOG = Logger.getLogger("ai.timefold");
+
+    private final Supplier<Solver<Seating>> solver = Suppliers.memoize(Search::solver);
+
+    /** Never makes the draft worse. Returns what was done, in words. */
+    String improve(Draft draft) {
+        if (Enumeration.suits(draft)) {
+            Enumeration.improve(draft);
+            return "no choice among the candidates costs less: all were tried";
+        }
+        long start = draft.tally.cost();
+        if (MOVES == 0) {
+            return "";
+        }
+        Seating best = solver.get().solve(new Seating(seats(draft), draft.tally));
+        best.seats.forEach(best::count);
+        return "a search of %d moves saved %s on the greedy start"
+                .formatted(MOVES, Rates.format(Math.max(0, start - draft.tally.cost())));
+    }
+
+    private static List<Seat> seats(Draft draft) {
+        List<Group> free =
+                draft.groups.stream().filter(group -> group.options.size() > 1).toList();
+        int stride = IntMath.divide(free.stream().mapToInt(Group::members).sum(), MOST_MOVABLE, RoundingMode.CEILING);
+        var seats = new ArrayList<Seat>();
+        int member = 0;
+        for (Group group : free) {
+            group.options.sort(Comparator.comparingDouble(option -> option.lastCost));
+            for (Option option : group.options) {
+                for (int i = 0; i < option.count; i++) {
+                    if (member++ % stride == 0) {
+                        seats.add(new Seat(seats.size(), group, option));
+                    }
+                }
+            }
+        }
+        return seats;
+    }
+
+    private static Solver<Seating> solver() {
+        SOLVER_LOG.setLevel(Level.WARNING);
+        var phase = new LocalSearchPhaseConfig()
+                .withMoveSelectorConfig(new MoveIteratorFactoryConfig().withMoveIteratorFactoryClass(Moves.class))
+                .withAcceptorConfig(
+                        new LocalSearchAcceptorConfig().withLateAcceptanceSize(Integer.getInteger("late", 1)))
+                .withForagerConfig(new LocalSearchForagerConfig().withAcceptedCountLimit(1));
+        var config = new SolverConfig()
+                .withEnvironmentMode(EnvironmentMode.NO_ASSERT)
+                .withRandomSeed(0L)
+                .withSolutionClass(Seating.class)
+                .withEntityClasses(Seat.class)
+                .withScoreDirectorFactory(
+                        new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(Seating.Calculator.class))
+                .withTerminationConfig(new TerminationConfig().withMoveCountLimit(MOVES))
+                .withPhases(phase);
+        return SolverFactory.<Seating>create(config).buildSolver();
+    }
+}

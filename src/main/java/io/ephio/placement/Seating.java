@@ -1,0 +1,94 @@
+package io.ephio.placement;
+
+import ai.timefold.solver.core.api.domain.solution.PlanningEntityCollectionProperty;
+import ai.timefold.solver.core.api.domain.solution.PlanningScore;
+import ai.timefold.solver.core.api.domain.solution.PlanningSolution;
+import ai.timefold.solver.core.api.domain.solution.cloner.SolutionCloner;
+import ai.timefold.solver.core.api.score.buildin.hardsoftlong.HardSoftLongScore;
+import ai.timefold.solver.core.api.score.calculator.IncrementalScoreCalculator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Timefold's planning solution. All of its clones share one {@link Tally}, which follows whichever is being scored. */
+@PlanningSolution(solutionCloner = Seating.Cloner.class)
+public final class Seating {
+    @PlanningEntityCollectionProperty
+    final List<Seat> seats;
+
+    @PlanningScore
+    @Nullable
+    HardSoftLongScore score;
+
+    private final Tally tally;
+    /** By seat, the option that the tally counts. */
+    private final Option[] tallied;
+
+    /** The tally must count these seats already. */
+    Seating(List<Seat> seats, Tally tally) {
+        this(seats, tally, seats.stream().map(seat -> seat.option).toArray(Option[]::new));
+    }
+
+    private Seating(List<Seat> seats, Tally tally, Option[] tallied) {
+        this.seats = seats;
+        this.tally = tally;
+        this.tallied = tallied;
+    }
+
+    /** Brings the tally up to date with one seat. */
+    void count(Seat seat) {
+        if (!tallied[seat.index].equals(seat.option)) {
+            tally.move(tallied[seat.index], seat.option, 1);
+            tallied[seat.index] = seat.option;
+        }
+    }
+
+    /** Copies the seats and nothing else. */
+    public static final class Cloner implements SolutionCloner<Seating> {
+        @Override
+        public Seating cloneSolution(Seating original) {
+            var seats = new ArrayList<Seat>(original.seats.size());
+            original.seats.forEach(seat -> seats.add(new Seat(seat.index, seat.group, seat.option)));
+            var clone = new Seating(seats, original.tally, original.tallied);
+            clone.score = original.score;
+            return clone;
+        }
+    }
+
+    /** Scores a change by touching only the resources of the two options. */
+    public static final class Calculator implements IncrementalScoreCalculator<Seating, HardSoftLongScore> {
+        private @Nullable Seating working;
+
+        @Override
+        public void resetWorkingSolution(Seating seating) {
+            working = seating;
+            seating.seats.forEach(seating::count);
+        }
+
+        @Override
+        public void afterVariableChanged(Object seat, String variable) {
+            Objects.requireNonNull(working).count((Seat) seat);
+        }
+
+        @Override
+        public HardSoftLongScore calculateScore() {
+            return Objects.requireNonNull(working).tally.score();
+        }
+
+        @Override
+        public void beforeVariableChanged(Object seat, String variable) {}
+
+        @Override
+        public void beforeEntityAdded(Object seat) {}
+
+        @Override
+        public void afterEntityAdded(Object seat) {}
+
+        @Override
+        public void beforeEntityRemoved(Object seat) {}
+
+        @Override
+        public void afterEntityRemoved(Object seat) {}
+    }
+}

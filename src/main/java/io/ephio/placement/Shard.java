@@ -1,0 +1,49 @@
+package io.ephio.placement;
+
+import com.google.common.collect.ImmutableMap;
+import io.ephio.protocol.Transport;
+import io.ephio.units.Hostlist;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a service on one data node, with the compute nodes that reach it in one way.
+ *
+ * @param fabric empty if no network is crossed
+ * @param volumes those that this shard adds: none where the data node already holds the data, or where another shard of
+ *     the service brings the one volume that they share
+ * @param bytesPerSecond of the whole shard; its nodes have equal parts
+ * @param traffic absent if the shard holds only space
+ */
+public record Shard(
+        String service,
+        String dataNode,
+        String fabric,
+        Transport transport,
+        List<String> nodes,
+        int volumes,
+        long volumeBytes,
+        long bytesPerSecond,
+        boolean guaranteed,
+        @Nullable Traffic traffic) {
+
+    /** Space that serves no compute node at present. */
+    public static Shard space(String service, String dataNode, int volumes, long volumeBytes) {
+        return new Shard(service, dataNode, "", Transport.LOCAL, List.of(), volumes, volumeBytes, 0, false, null);
+    }
+
+    /** As commands print it in JSON, with the nodes as a hostlist. */
+    public Map<String, Object> summary() {
+        return ImmutableMap.of(
+                "service", service,
+                "dataNode", dataNode,
+                "nodes", Hostlist.compress(nodes),
+                "fabric", fabric,
+                "transport", transport.word(),
+                "volumes", volumes,
+                "volumeBytes", volumeBytes,
+                "bytesPerSecond", bytesPerSecond,
+                "guaranteed", guaranteed);
+    }
+}

@@ -1,0 +1,5 @@
+/** Chooses the shards of a request, keeps the ledger, and explains each decision. */
+@NullMarked
+package io.ephio.placement;
+
+import org.jspecify.annotations.NullMarked;
