@@ -24,7 +24,7 @@ public final class Main {
     private static final int BAD_INPUT = 2;
 
     private static final List<Class<?>> COMMANDS =
-            List.of(CheckCommand.class, PlanCommand.class, TopologyCommand.class);
+            List.of(AgentCommand.class, CheckCommand.class, PlanCommand.class, TopologyCommand.class);
 
     Main() {}
 

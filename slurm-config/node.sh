@@ -1,0 +1,112 @@
+# shellcheck shell=sh disable=SC2034 # Some variables are read only by the hooks.
+# What Prolog and Epilog share. Secrets pass only through variables, built-in commands and pipes.
+export PATH="$PATH:/usr/sbin:/sbin" LC_ALL=C
+umask 022
+cd / || exit
+
+conf=${EPHIO_CONF:-/etc/ephio}
+EPHIO_SERVER=http://127.0.0.1:7411 EPHIO_MOUNT_ROOT=/mnt/ephio EPHIO_HOOK_PATIENCE=120 EPHIO_UNMOUNT_PATIENCE=120
+# Only these keys pass, with characters that mean nothing to a shell.
+[ ! -e "$conf/ephio.conf" ] || eval "$(sed -E -n -e "s/[\"'[:space:]]//g" \
+    -e 's,^[^#A-Z]*(EPHIO_(SERVER|MOUNT_ROOT)=[][[:alnum:]_.:/+-]+).*,\1,p' \
+    -e 's,^[^#A-Z]*(EPHIO_(HOOK|UNMOUNT)_PATIENCE=)0*([0-9]+).*,\1\3,p' "$conf/ephio.conf")"
+
+job=$SLURM_JOB_ID
+folder=${EPHIO_MOUNT_ROOT%/}/$job
+controllers=/sys/devices/virtual/nvme-fabrics/ctl
+records=${EPHIO_RUN:-/run/ephio}
+# The lease, then the NQN of each subsystem. A line is written before the step that it would undo.
+record=$records/$job.$SLURMD_NODENAME
+
+# Slurm drops what a hook prints unless it fails.
+log() { logger --stderr --tag ephio -- "job $job: $*"; }
+
+# holds FILE TEXT
+holds() { { read -r held <"$1"; } 2>/dev/null && [ "$held" = "$2" ]; }
+
+clock() { IFS=. read -r now _ </proc/uptime; }
+set_deadline() { clock && deadline=$((now + $1)); }
+in_time() { clock && [ "$now" -lt "$deadline" ]; }
+
+# bounded SECONDS COMMAND...: sets said to its output, and prints that if it fails. A command that hangs in the kernel
+# outlives SIGKILL, so it is given no pipe that anyone waits on; timeout ends itself with the same signal.
+bounded() {
+    output=$(mktemp) || return
+    { timeout --signal=KILL "$@" >"$output" 2>&1; } 2>/dev/null
+    status=$?
+    said=$(cat "$output" && rm "$output")
+    [ "$status" = 0 ] || echo "${said:-$2 failed or took over $1 s}"
+    return "$status"
+}
+
+# ask SECONDS CALL FIELD=VALUE...: tries for that long, and sets answer, or else trouble.
+ask() {
+    set_deadline "$1"
+    url=${EPHIO_SERVER%/}/v1/compute/$2
+    shift 2
+    for field; do
+        shift
+        set -- "$@" --data-urlencode "$field"
+    done
+    case $url in https:*) set -- "$@" --cacert "$conf/server.pem" ;; esac
+    until answer=$(post "$@" --data-urlencode "node=$SLURMD_NODENAME" "$url" 2>&1); do
+        # Only curl's complaint: an answer that was cut short may hold keys.
+        trouble=$(printf '%s\n' "$answer" | grep -o 'curl: .*') answer=
+        in_time || return
+        sleep 1
+    done
+}
+
+post() {
+    read -r token <"$conf/compute.token"
+    printf 'Authorization: Bearer %s\n' "$token" |
+        curl --disable --silent --show-error --fail --globoff --noproxy '*' --connect-timeout 5 --max-time 20 \
+            --header @- "$@"
+}
+
+# unmount PATH: fails if writes may have been lost, which umount alone does not tell.
+unmount() {
+    bounded $((EPHIO_UNMOUNT_PATIENCE / 2 + 1)) sync --file-system "$1"
+    flushed=$?
+    bounded 15 umount --no-canonicalize "$1" && return "$flushed"
+    bounded 5 umount --no-canonicalize --lazy "$1"
+    return 1
+}
+
+# disconnect SUBSYSTEM_NQN: whatever still uses the device gets errors from then on.
+disconnect() {
+    for controller in "$controllers"/nvme*; do
+        holds "$controller/subsysnqn" "$1" || continue
+        echo 1 | bounded 15 dd of="$controller/delete_controller" conv=nocreat status=none || return
+    done
+}
+
+# logged COMMAND...: logs what it prints if it fails.
+logged() { complaint=$("$@") || { log "$*: $complaint"; return 1; }; }
+
+# Waits for all that is in pids, and remembers a failure.
+gather() {
+    for pid in $pids; do wait "$pid" || undone=1; done
+    pids=
+}
+
+# Removes the job's mounts, controllers, folder and record, however far Prolog came. Volumes go side by side, so that
+# the time does not grow with their number. Fails unless all was flushed and let go.
+undo() {
+    undone=0 pids=
+    for path in "$folder"/*; do
+        if [ ! -d "$path" ] || ! mountpoint --quiet "$path"; then continue; fi
+        logged unmount "$path" &
+        pids="$pids $!"
+    done
+    gather
+    [ ! -e "$record" ] || while read -r line; do
+        case $line in nqn.*) ;; *) continue ;; esac
+        logged disconnect "$line" &
+        pids="$pids $!"
+    done <"$record"
+    gather
+    [ ! -e "$folder" ] || rm -rf --one-file-system "$folder" || undone=1
+    [ ! -e "$record" ] || rm "$record"
+    return "$undone"
+}

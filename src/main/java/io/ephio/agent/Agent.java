@@ -1,0 +1,88 @@
+package io.ephio.agent;
+
+import io.ephio.protocol.Orders;
+import io.ephio.protocol.Report;
+import io.ephio.protocol.Transport;
+import io.ephio.units.Sizes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The daemon of a data node. It may be killed at any moment: the kernel goes on serving, and a new one takes over. */
+public final class Agent {
+    private static final Path SYS = Path.of("/sys");
+    private static final Path LOCKS = Path.of("/run/ephio-agent");
+    private static final int RETRY_SECONDS = 2;
+    private static final int AUDIT_SECONDS = 5;
+    private static final String SURVEYED = "the pool and the kernel can be read";
+
+    private final Machine machine = new Linux();
+    private final Path pool;
+    private final Consumer<String> log;
+    private final News audits;
+
+    public Agent(Path pool, Consumer<String> log) {
+        this.pool = pool;
+        this.log = log;
+        this.audits = new News(log, SURVEYED);
+    }
+
+    /** Runs until it is interrupted. */
+    @SuppressWarnings({"FutureReturnValueIgnored", "try"
+    }) // The timers catch their own failures; the lock is only held.
+    public void serve(Function<Report, Orders> server) throws IOException, InterruptedException {
+        ScheduledExecutorService timers = Executors.newScheduledThreadPool(2);
+        try (PoolLock lock = new PoolLock(pool, LOCKS);
+                Reconciler reconciler = new Reconciler(prepare(), log)) {
+            Report first = reconciler.report();
+            log.accept("pool " + pool + ": " + Sizes.format(first.poolBytes()) + ", "
+                    + first.volumes().size() + " volumes; transports "
+                    + first.transports().stream().map(Transport::word).toList());
+            timers.scheduleWithFixedDelay(reconciler::retry, RETRY_SECONDS, RETRY_SECONDS, TimeUnit.SECONDS);
+            timers.scheduleWithFixedDelay(() -> audit(reconciler), AUDIT_SECONDS, AUDIT_SECONDS, TimeUnit.SECONDS);
+            var heartbeat = new Heartbeat(reconciler, server, log);
+            while (!Thread.interrupted()) {
+                heartbeat.beat();
+            }
+        } finally {
+            timers.shutdownNow();
+        }
+    }
+
+    private void audit(Reconciler reconciler) {
+        try {
+            reconciler.audit();
+            audits.tell(SURVEYED);
+        } catch (IOException | RuntimeException e) {
+            audits.tell("cannot read the pool or the kernel: " + Reconciler.describe(e));
+        }
+    }
+
+    /** A node that lacks a module serves the other transports. */
+    private Volumes prepare() {
+        for (String module : List.of("loop", "nvmet_tcp", "nvmet_rdma")) {
+            if (!Files.exists(SYS.resolve("module").resolve(module))) {
+                attempt("modprobe", module);
+            }
+        }
+        Path configfs = SYS.resolve("kernel/config");
+        if (Files.exists(SYS.resolve("module/nvmet")) && !Files.exists(configfs.resolve("nvmet"))) {
+            attempt("mount", "-t", "configfs", "configfs", configfs.toString());
+        }
+        return new Volumes(machine, pool, SYS);
+    }
+
+    private void attempt(String... command) {
+        try {
+            machine.run(command);
+        } catch (IOException e) {
+            log.accept(Reconciler.describe(e));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.ephio.agent;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the pool, sysfs and configfs, whose entries may go at any moment. */
+final class Folders {
+    private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+    private Folders() {}
+
+    /** In order of name; none if the folder is missing. */
+    static List<Path> entries(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    /** Empty if the attribute is missing, or went while it was read. */
+    static String value(Path attribute) throws IOException {
+        try {
+            return Files.readString(attribute).strip();
+        } catch (IOException e) {
+            if (Files.exists(attribute)) {
+                throw e;
+            }
+            return "";
+        }
+    }
+
+    static String name(Path path) {
+        return String.valueOf(path.getFileName());
+    }
+
+    /** The volume that a file or a subsystem is named for: the last id in its name. */
+    static Optional<UUID> volumeIn(String name) {
+        return ID.matcher(name).results().reduce((first, last) -> last).map(id -> UUID.fromString(id.group()));
+    }
+}

@@ -1,0 +1,93 @@
+package io.ephio.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.TimeUnit;
+
+/** The machine that the agent runs on. */
+class Linux implements Machine {
+    private static final int COMMAND_MINUTES = 10;
+
+    /** The output is read last, so it must fit in a pipe. */
+    @Override
+    public String run(String... command) throws IOException {
+        var builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().put("LC_ALL", "C");
+        Process process = builder.start();
+        try (InputStream in = process.getInputStream()) {
+            process.getOutputStream().close();
+            if (!process.waitFor(COMMAND_MINUTES, TimeUnit.MINUTES)) {
+                throw new IOException(command[0] + " took over " + COMMAND_MINUTES + " minutes");
+            }
+            String output = new String(in.readAllBytes(), UTF_8).strip();
+            if (process.exitValue() != 0) {
+                throw new IOException(command[0] + " ended with status " + process.exitValue() + ": " + output);
+            }
+            return output;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException(command[0] + " was interrupted");
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    @Override
+    public void makeFile(Path file) throws IOException {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+
+    @Override
+    public void makeFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectory(folder);
+        }
+    }
+
+    @Override
+    public void set(Path attribute, String value) throws IOException {
+        try {
+            Files.writeString(attribute, value, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+        } catch (NoSuchFileException e) {
+            throw new IOException("the kernel has no " + attribute, e);
+        } catch (IOException e) {
+            throw new IOException("cannot write " + attribute + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void link(Path link, Path target) throws IOException {
+        if (!Files.isSymbolicLink(link)) {
+            Files.createSymbolicLink(link, target);
+        }
+    }
+
+    @Override
+    public void hide(Path path) throws IOException {
+        String mode = Files.isDirectory(path) ? "rwx------" : "rw-------";
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+        try (FileChannel folder = FileChannel.open(to.resolveSibling("."))) {
+            folder.force(true);
+        }
+    }
+
+    @Override
+    public void remove(Path path) throws IOException {
+        Files.deleteIfExists(path);
+    }
+}

@@ -1,0 +1,29 @@
+package io.ephio.agent;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Each step that changes a data node, so that a test can fail them in turn. Reading needs only {@code java.nio}. */
+interface Machine {
+    /** Runs a program, with no shell, and returns its output. Fails with that output unless the status is 0. */
+    String run(String... command) throws IOException;
+
+    /** Makes an empty file that only its owner can open. */
+    void makeFile(Path file) throws IOException;
+
+    void makeFolder(Path folder) throws IOException;
+
+    /** Writes an attribute of the kernel. A failure does not quote the value, which may be a key. */
+    void set(Path attribute, String value) throws IOException;
+
+    void link(Path link, Path target) throws IOException;
+
+    /** Takes all permissions from group and others. */
+    void hide(Path path) throws IOException;
+
+    /** Renames atomically, and so that the new name survives a power cut. */
+    void rename(Path from, Path to) throws IOException;
+
+    /** Removes a file, link or empty folder, if it is there. */
+    void remove(Path path) throws IOException;
+}
