@@ -106,8 +106,10 @@ final class TopologyShow implements Callable<Integer> {
             out.println("Fabric " + fabric.name() + " (" + fabric.kind().word() + ", " + use + "): "
                     + counts(fabric.hosts().size(), fabric.switches().size(), fabric.cableCount()));
         }
-        out.printf(ROW, "level", "switches", "down", "across", "up", "oversubscription");
         for (Level level : new Levels(fabric).all()) {
+            if (level.number() == 1) {
+                out.printf(ROW, "level", "switches", "down", "across", "up", "oversubscription");
+            }
             String ratio = level.oversubscription() == 0
                     ? "-"
                     : String.format(Locale.ROOT, "%.2f:1", level.oversubscription());

@@ -58,7 +58,7 @@ public final class TopologyConfExport {
     }
 
     /** Slurm runs a job only on nodes that have a switch above them all. */
-    private void addRoot(Set<String> part) {
+    private void addRoot(List<String> part) {
         List<String> tops = part.stream()
                 .filter(name -> levels.of(name) > 0)
                 .filter(name -> fabric.neighbours(name).noneMatch(other -> levels.of(other) > levels.of(name)))

@@ -92,7 +92,10 @@ final class DeviceKinds {
         if (ports.get(device).stream().allMatch(LINUX_PORT.asMatchPredicate())) {
             return Kind.HOST;
         }
-        return others.size() > 1 || wiring.devices.get(device) == Kind.FORWARDER ? Kind.SWITCH : Kind.HOST;
+        // Where all the switches around it show what they are, a device that does not is a host with several rails.
+        boolean amongSwitches = others.stream().allMatch(other -> wiring.devices.get(other) == Kind.SWITCH);
+        boolean forwards = wiring.devices.get(device) == Kind.FORWARDER || (others.size() > 1 && !amongSwitches);
+        return forwards ? Kind.SWITCH : Kind.HOST;
     }
 
     /** True of a host, and of what hangs on a single neighbour and shows no sign of forwarding. */
