@@ -23,8 +23,8 @@ public final class Main {
     private static final int CANNOT_BE_DONE = 1;
     private static final int BAD_INPUT = 2;
 
-    private static final List<Class<?>> COMMANDS =
-            List.of(AgentCommand.class, CheckCommand.class, PlanCommand.class, TopologyCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(
+            AgentCommand.class, CheckCommand.class, PlanCommand.class, SimulateCommand.class, TopologyCommand.class);
 
     Main() {}
 

@@ -2,7 +2,6 @@ package io.ephio.placement;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
 import io.ephio.placement.cluster.DataNode;
@@ -60,9 +59,7 @@ final class Draft {
                         .thenComparing(demand -> -demand.volumeBytes()))
                 .toList();
         for (Demand demand : order) {
-            List<Group> own = Lists.partition(cohorts, demand.isWhole() ? cohorts.size() : 1).stream()
-                    .map(some -> new Group(demand, some))
-                    .toList();
+            List<Group> own = Group.of(demand, cohorts);
             groups.addAll(own);
             own.forEach(group -> nominate(group, options));
             complete = complete && seat(own);
@@ -177,7 +174,7 @@ final class Draft {
         chosen(group.demand)
                 .filter(option -> option.demand.isDataset())
                 .toList()
-                .forEach(option -> screen.offer(group, option.ways.get(0).dataNode()));
+                .forEach(option -> screen.offer(group, option.dataNode()));
         group.options.forEach(option -> option.lastCost = Double.NEGATIVE_INFINITY);
         Option best = cheapest(group);
         for (int tried = 0; tried < idlest.length && (best == null || best.lastCost >= BREACH); ) {

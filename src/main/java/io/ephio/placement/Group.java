@@ -1,6 +1,7 @@
 package io.ephio.placement;
 
 import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,9 +23,15 @@ final class Group {
     /** What the first guarantee that failed ran short of. */
     Optional<String> shortage = Optional.empty();
 
-    Group(Demand demand, List<Cohort> cohorts) {
+    private Group(Demand demand, List<Cohort> cohorts) {
         this.demand = demand;
         this.cohorts = cohorts;
+    }
+
+    static List<Group> of(Demand demand, List<Cohort> cohorts) {
+        return Lists.partition(cohorts, demand.isWhole() ? cohorts.size() : 1).stream()
+                .map(some -> new Group(demand, some))
+                .toList();
     }
 
     int members() {

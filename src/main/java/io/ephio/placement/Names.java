@@ -42,6 +42,10 @@ public final class Names {
         return nodes;
     }
 
+    public boolean hasHosts(String hostlist) {
+        return hosts.containsAll(Hostlist.expand(hostlist));
+    }
+
     public Set<String> dataNodes(String hostlist) {
         return known(hostlist, "data node", dataNodes);
     }

@@ -41,4 +41,8 @@ final class Option {
         this.tolls = tolls;
         this.portRate = portRate;
     }
+
+    int dataNode() {
+        return ways.get(0).dataNode();
+    }
 }

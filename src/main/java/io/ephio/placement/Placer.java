@@ -18,11 +18,12 @@ public final class Placer {
     private final Cluster cluster;
     private final Policy policy;
     private final Network network;
-    private final Search search = new Search();
+    private final Search search;
 
     public Placer(Cluster cluster, Policy policy) {
         this.cluster = cluster;
         this.policy = policy;
+        this.search = new Search(policy.searchMoves());
         this.network = new Network(cluster, Set.of());
     }
 
@@ -81,7 +82,8 @@ public final class Placer {
         long startCost = draft.tally.cost();
         String effort = improve(draft);
         if (draft.isFeasible()) {
-            return new Placement(Shards.of(draft), new Explainer(draft).explain(startCost, effort));
+            return new Placement(
+                    Shards.of(draft.groups, current.network()), new Explainer(draft).explain(startCost, effort));
         }
         var idle = new Problem(
                 services, cohorts.apply(network), newLedger(), policy, Conditions.NONE.withHeld(conditions.held()));

@@ -17,6 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A site's choices.
@@ -24,6 +26,7 @@ import java.util.function.LongFunction;
  * @param partitions those whose jobs may use ephio; empty for all
  * @param accounts likewise
  * @param classes by name, in lower case
+ * @param searchMoves how many moves Timefold tries for each decision; with 0 the greedy start stands
  */
 public record Policy(
         Map<Cost, Double> weights,
@@ -34,7 +37,8 @@ public record Policy(
         Set<String> accounts,
         Map<String, QosClass> classes,
         String defaultQos,
-        Assumed assumed) {
+        Assumed assumed,
+        int searchMoves) {
 
     /** The part of each trunk that guarantees may reserve, and the part that all I/O may count on. */
     public record IoShare(double guaranteed, double total) {}
@@ -74,17 +78,22 @@ public record Policy(
                         "standard", QosClass.STANDARD,
                         "background", new QosClass(false, 0.1)),
                 "standard",
-                new Assumed(100_000_000, 100_000_000_000L));
+                new Assumed(100_000_000, 100_000_000_000L),
+                1500);
     }
 
     /** Why this job may not have its request, whatever is free. {@code partition} may be Slurm's list of several. */
     public Optional<Refusal> refusal(Request request, String partition, String account, int nodes) {
-        return Splitter.on(',')
-                .splitToStream(partition)
-                .flatMap(one -> outsider("partition", one, partitions).stream())
+        return outsider(partition, account).or(() -> refusal(request.services(), nodes));
+    }
+
+    /** Why jobs of this partition and account may not use ephio. One that is not known is not checked. */
+    public Optional<Refusal> outsider(@Nullable String partition, @Nullable String account) {
+        return Stream.ofNullable(partition)
+                .flatMap(Splitter.on(',')::splitToStream)
+                .flatMap(one -> unlisted("partition", one, partitions).stream())
                 .findFirst()
-                .or(() -> outsider("account", account, accounts))
-                .or(() -> refusal(request.services(), nodes));
+                .or(() -> Optional.ofNullable(account).flatMap(name -> unlisted("account", name, accounts)));
     }
 
     /** Why no job may have these services: an unknown class, or a limit. */
@@ -128,7 +137,7 @@ public record Policy(
         return classes.getOrDefault(name, QosClass.STANDARD);
     }
 
-    private static Optional<Refusal> outsider(String what, String name, Set<String> allowed) {
+    private static Optional<Refusal> unlisted(String what, String name, Set<String> allowed) {
         if (allowed.isEmpty() || allowed.contains(name)) {
             return Optional.empty();
         }

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 /** Reads policy.yaml. Whatever the file leaves out keeps its default. */
 public final class PolicyFile {
     private static final int MOST_WEIGHT = 100;
+    private static final int MOST_MOVES = 1_000_000;
 
     private final Problems problems = new Problems();
     private final Policy defaults = Policy.defaults();
@@ -50,7 +51,8 @@ public final class PolicyFile {
                 "accounts",
                 "classes",
                 "default-class",
-                "assume");
+                "assume",
+                "search-moves");
         Map<String, QosClass> classes = top.optional("classes", this::classes).orElse(defaults.classes());
         var policy = new Policy(
                 top.optional("weights", this::weights).orElse(defaults.weights()),
@@ -63,7 +65,9 @@ public final class PolicyFile {
                 classes,
                 top.optional("default-class", node -> node.choice("class", List.copyOf(classes.keySet()), name -> name))
                         .orElse(defaults.defaultQos()),
-                top.optional("assume", this::assumed).orElse(defaults.assumed()));
+                top.optional("assume", this::assumed).orElse(defaults.assumed()),
+                top.optional("search-moves", node -> node.integer(0, MOST_MOVES))
+                        .orElse(defaults.searchMoves()));
         problems.throwIfAny();
         return policy;
     }

@@ -6,19 +6,24 @@ import io.ephio.request.Service;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** One request for one set of nodes, against one ledger. */
 record Problem(List<Service> services, List<Cohort> cohorts, Ledger ledger, Policy policy, Conditions conditions) {
     /** The gain in a dataset's pace that is worth more copies. */
     private static final double WORTH_A_COPY = 1.02;
 
+    List<Demand> demands() {
+        return IntStream.range(0, services.size())
+                .mapToObj(i -> Demand.of(i, services.get(i), cohorts, policy, conditions))
+                .toList();
+    }
+
     /** The greedy start. Each dataset begins with the fewest copies that could do, and gets more while they help. */
     Draft start() {
-        var demands = new ArrayList<Demand>();
-        for (Service service : services) {
-            Demand demand = Demand.of(demands.size(), service, cohorts, policy, conditions);
-            demands.add(demand.isDataset() ? demand.withMostCopies(fewestCopies(demand)) : demand);
-        }
+        List<Demand> demands = demands().stream()
+                .map(demand -> demand.isDataset() ? demand.withMostCopies(fewestCopies(demand)) : demand)
+                .toList();
         Draft draft = draft(demands);
         // A later dataset's failure can hide an earlier one's need, so feasibility is settled for all of them first.
         while (draft.failure().isPresent() && draft.failure().get().rule() == Rule.REPLICAS) {

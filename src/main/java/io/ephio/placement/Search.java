@@ -26,26 +26,31 @@ final class Search {
     /** Of a larger job, an even sample moves. */
     static final int MOST_MOVABLE = 512;
 
-    private static final long MOVES = Long.getLong("moves", 1500);
     /** Held, because the log manager would forget the level of a logger that nothing refers to. */
     private static final Logger SOLVER_LOG = Logger.getLogger("ai.timefold");
 
-    private final Supplier<Solver<Seating>> solver = Suppliers.memoize(Search::solver);
+    private final Supplier<Solver<Seating>> solver = Suppliers.memoize(this::solver);
+    private final long moves;
+
+    Search(long moves) {
+        this.moves = moves;
+    }
 
     /** Never makes the draft worse. Returns what was done, in words. */
     String improve(Draft draft) {
+        if (moves == 0) {
+            return "the policy turns the search off";
+        }
         if (Enumeration.suits(draft)) {
             Enumeration.improve(draft);
             return "no choice among the candidates costs less: all were tried";
         }
         long start = draft.tally.cost();
-        if (MOVES == 0) {
-            return "";
-        }
+
         Seating best = solver.get().solve(new Seating(seats(draft), draft.tally));
         best.seats.forEach(best::count);
         return "a search of %d moves saved %s on the greedy start"
-                .formatted(MOVES, Rates.format(Math.max(0, start - draft.tally.cost())));
+                .formatted(moves, Rates.format(Math.max(0, start - draft.tally.cost())));
     }
 
     private static List<Seat> seats(Draft draft) {
@@ -67,7 +72,7 @@ final class Search {
         return seats;
     }
 
-    private static Solver<Seating> solver() {
+    private Solver<Seating> solver() {
         SOLVER_LOG.setLevel(Level.WARNING);
         var phase = new LocalSearchPhaseConfig()
                 .withMoveSelectorConfig(new MoveIteratorFactoryConfig().withMoveIteratorFactoryClass(Moves.class))
@@ -81,7 +86,7 @@ final class Search {
                 .withEntityClasses(Seat.class)
                 .withScoreDirectorFactory(
                         new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(Seating.Calculator.class))
-                .withTerminationConfig(new TerminationConfig().withMoveCountLimit(MOVES))
+                .withTerminationConfig(new TerminationConfig().withMoveCountLimit(moves))
                 .withPhases(phase);
         return SolverFactory.<Seating>create(config).buildSolver();
     }

@@ -7,19 +7,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 
-/** Reads the shards off a finished draft. */
+/** Reads the shards off groups whose members all have options. */
 final class Shards {
     private record Key(Demand demand, Tally.Store store, int dataNode, String fabric, Transport transport) {}
 
     private Shards() {}
 
-    static List<Shard> of(Draft draft) {
-        Network network = draft.tally.ledger.network();
+    static List<Shard> of(List<Group> groups, Network network) {
         var nodesOf = new TreeMap<Key, List<String>>(
                 Comparator.comparingInt((Key key) -> key.demand().index())
                         .thenComparingInt(Key::dataNode)
                         .thenComparing(Key::fabric));
-        for (Group group : draft.groups) {
+        for (Group group : groups) {
             int next = 0;
             for (Option option : served(group)) {
                 for (int i = 0; i < option.ways.size(); i++) {
@@ -39,8 +38,7 @@ final class Shards {
                 next += option.count;
             }
         }
-        boolean known =
-                draft.groups.stream().allMatch(group -> group.cohorts.get(0).isKnown());
+        boolean known = groups.stream().allMatch(group -> group.cohorts.get(0).isKnown());
         var shards = new ArrayList<Shard>();
         nodesOf.forEach((key, nodes) -> {
             Demand demand = key.demand();
@@ -73,7 +71,7 @@ final class Shards {
     private static List<Option> served(Group group) {
         return group.options.stream()
                 .filter(option -> option.count > 0)
-                .sorted(Comparator.comparingInt(option -> option.ways.get(0).dataNode()))
+                .sorted(Comparator.comparingInt(option -> option.dataNode()))
                 .toList();
     }
 }
