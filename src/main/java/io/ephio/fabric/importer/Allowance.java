@@ -7,6 +7,7 @@ import io.ephio.units.Hostlist;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The limits on one cluster, over all its files: about ten times 102,400 nodes. Readers ask here before they make
@@ -22,6 +23,7 @@ public final class Allowance {
     private long switches;
     private long cables;
     private long mentions;
+    private @Nullable BadInput exceeded;
 
     /** The distinct names of a hostlist. */
     public Set<String> names(String hostlist) {
@@ -50,7 +52,7 @@ public final class Allowance {
         return known == null ? name : known;
     }
 
-    public void mentions(long count) {
+    void mentions(long count) {
         mentions += count;
         within(mentions, MOST_MENTIONS, "names in all hostlists, counting repeats");
     }
@@ -61,13 +63,22 @@ public final class Allowance {
     }
 
     public void cables(long count) {
+        foreseeCables(count);
         cables += count;
-        within(cables, MOST_CABLES, "cables");
     }
 
-    private static void within(long count, int limit, String what) {
-        if (count > limit) {
-            throw new BadInput("the cluster is past the limit of " + limit + " " + what);
+    /** Refuses now if this many cables will be too many, but does not count them yet. */
+    void foreseeCables(long count) {
+        within(cables + count, MOST_CABLES, "cables");
+    }
+
+    /** Past one limit nothing more is allowed, so that the search for other problems stays quick. */
+    private void within(long count, int limit, String what) {
+        if (exceeded == null && count > limit) {
+            exceeded = new BadInput("the cluster is past the limit of " + limit + " " + what);
+        }
+        if (exceeded != null) {
+            throw exceeded;
         }
     }
 }

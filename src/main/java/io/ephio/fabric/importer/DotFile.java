@@ -40,6 +40,9 @@ final class DotFile {
     /** In a digraph, how many more arrows lead from one end to another than lead back. */
     private final Multiset<List<End>> unanswered = HashMultiset.create();
 
+    /** Plans for simulators end their unused ports on a device whose function is {@code fake}. */
+    private final Set<String> fakes = new HashSet<>();
+
     private boolean strict;
     private boolean directed;
 
@@ -64,6 +67,8 @@ final class DotFile {
         directed = tokens.is("digraph");
         tokens.advance();
         block(new Defaults(Map.of(), Map.of()), 0);
+        wiring.wires.removeIf(wire -> wire.ends().stream().anyMatch(end -> fakes.contains(end.device())));
+        wiring.devices.keySet().removeAll(fakes);
     }
 
     /** Reads an optional name and statements in braces, up to the closing one. Returns the devices named there. */
@@ -99,6 +104,9 @@ final class DotFile {
         Map<String, String> attributes = attributes();
         if (chain.size() == 1) {
             chain.get(0).forEach(end -> wiring.device(end.device(), kind(attributes)));
+            if ("fake".equals(attributes.get("function"))) {
+                chain.get(0).forEach(end -> fakes.add(end.device()));
+            }
             return chain;
         }
         defaults.edge().forEach(attributes::putIfAbsent);

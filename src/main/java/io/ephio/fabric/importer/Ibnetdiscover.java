@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ibnetdiscover {
     private static final int LONGEST_LINE = 1000;
+    /** Tells an aggregation node even after a node name map has renamed it. */
+    private static final String AGGREGATOR_DEVICE = "0xcf09";
+
     private static final Pattern NODE_START = pattern("(Switch|H?Ca|Rt)\\s*\\d+\\s*\"");
     private static final Pattern NODE = pattern(NODE_START + "([^\"]+)\"(.*)");
     private static final Pattern PORT_START = pattern("\\[\\s*(\\d{1,3})\\s*]");
@@ -42,6 +45,7 @@ final class Ibnetdiscover {
 
     private final Subnet subnet;
     private Subnet.@Nullable Node current;
+    private boolean aggregatorFollows;
 
     private Ibnetdiscover(Subnet subnet) {
         this.subnet = subnet;
@@ -98,8 +102,13 @@ final class Ibnetdiscover {
             Matcher node = match(NODE, line, "a node, such as Switch 36 \"S-GUID\"");
             current = node(node.group(2), node.group(1), node.group(3));
             current.listed(node.group(1));
-        } else if (line.startsWith("vendid")) {
+            if (aggregatorFollows) {
+                current.markAsAggregator();
+            }
+            aggregatorFollows = false;
+        } else if (line.startsWith("devid")) {
             current = null;
+            aggregatorFollows = line.endsWith(AGGREGATOR_DEVICE);
         }
     }
 

@@ -27,6 +27,7 @@ final class SlurmTree {
     private final Problems problems;
     private final Map<String, Switch> switches = new LinkedHashMap<>();
     private final Set<String> blocks = new LinkedHashSet<>();
+    private long pairs;
 
     SlurmTree(Wiring wiring, Problems problems) {
         this.wiring = wiring;
@@ -35,6 +36,8 @@ final class SlurmTree {
 
     /** {@code place} is the file and line. Saying the very same thing twice, as a log may, does no harm. */
     void addSwitch(String name, Set<String> nodes, Set<String> children, String place) {
+        pairs += children.isEmpty() ? nodes.size() : children.size();
+        wiring.allowance.foreseeCables(pairs);
         Switch earlier = switches.putIfAbsent(name, new Switch(place, nodes, children));
         if (earlier != null
                 && !(earlier.nodes().equals(nodes) && earlier.children().equals(children))) {

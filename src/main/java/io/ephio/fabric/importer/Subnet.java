@@ -33,6 +33,7 @@ final class Subnet {
         private char type;
         private String description = "";
         private boolean listed;
+        private boolean aggregator;
         private String name = "";
 
         private Node(String guid, String type) {
@@ -46,9 +47,13 @@ final class Subnet {
             listed = true;
         }
 
+        void markAsAggregator() {
+            aggregator = true;
+        }
+
         /** The part of a switch that computes reductions shows as an adapter, on a port that has no cable. */
         private boolean isAggregator() {
-            return type != 'S' && description.contains("Aggregation");
+            return type != 'S' && (aggregator || description.contains("Aggregation"));
         }
     }
 

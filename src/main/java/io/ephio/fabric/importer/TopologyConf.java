@@ -167,7 +167,10 @@ final class TopologyConf {
 
     private static String value(String key, String written) {
         String value = written.strip();
-        if (!value.isEmpty() && QUOTES.matches(value.charAt(0))) {
+        if (QUOTES.matchesAnyOf(value)) {
+            if (QUOTES.countIn(value) != 2 || QUOTES.trimFrom(value).length() != value.length() - 2) {
+                throw new BadInput("quotes must enclose the whole value of " + key + "=, and nothing else");
+            }
             return QUOTES.trimFrom(value);
         }
         Matcher stray = STRAY_WORD.matcher(value);

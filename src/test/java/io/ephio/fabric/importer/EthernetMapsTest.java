@@ -17,6 +17,7 @@ class EthernetMapsTest extends Maps {
                   "b":"swp1" -- "a":"swp1"
                   "a":"swp2" -- "b":"swp2" [label="uplink"]
                   "a":"swp3" -- "w1":"eth1"; "b:swp3" -- "w1:eth2"
+                  "stub" [function="fake"] "a":"swp9" -- "stub":"eth1"
                   "a":"eth0" -- "closet":"swp1"
                   "w1":"eth0" -- "closet":"swp2"
                   "w1":"eth3" -- "x9":"swp2"

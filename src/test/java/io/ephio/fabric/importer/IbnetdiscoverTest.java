@@ -35,6 +35,7 @@ class IbnetdiscoverTest extends Maps {
     void countsHostsByNameAndCablesByPortsHoweverTheDumpWasSaved() {
         List<String> forms = List.of(
                 RECORDS,
+                RECORDS.replace("Mellanox Technologies Aggregation Node", "sharp1") + "devid=0xcf09\nCa 1 \"H-9\"",
                 "login# ibnetdiscover\r\nibwarn: [7] mad_rpc: failed\r\n" + RECORDS.replace("\n", "\r\n") + "login# ",
                 RECORDS.replaceAll("(?<=[\\])\"]) +(?=[\"#l])| (?=\\dx)|(?<=Switch) ", ""),
                 RECORDS.replace("[2] \"S-0000", "[2] \"S-00src/query_smp.c:197; umad failed\n00"));

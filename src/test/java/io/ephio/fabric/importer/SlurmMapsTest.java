@@ -88,6 +88,7 @@ class SlurmMapsTest extends Maps {
         refused("- topology: f\n  flat: true", "map:1: ", "no tree and no blocks");
         refused("#SwitchName=a Nodes=n1\nBlockSizes=4", "describes no switch");
         refused("# nothing\n", "all comments");
+        refused("SwitchName=\"a Nodes=n1\"", "map:1: quotes must enclose");
         refused("hello", "not a network map");
     }
 }
