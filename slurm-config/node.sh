@@ -35,7 +35,11 @@ bounded() {
     { timeout --signal=KILL "$@" >"$output" 2>&1; } 2>/dev/null
     status=$?
     said=$(cat "$output" && rm "$output")
-    [ "$status" = 0 ] || echo "${said:-$2 failed or took over $1 s}"
+    case $status in
+    0) ;;
+    137) echo "$2 took over $1 s" ;;
+    *) echo "${said:-$2 failed}" ;;
+    esac
     return "$status"
 }
 

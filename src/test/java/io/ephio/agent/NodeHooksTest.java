@@ -69,7 +69,7 @@ class NodeHooksTest {
                 "SLURMD_NODENAME", "cn01"));
         slurmSays("7 7 RUNNING 1 1 0");
         command("squeue", "cat queue");
-        command("scontrol", "sed -i s/RUNNING/PENDING/ queue");
+        command("scontrol", "test $1 = notify || sed -i s/RUNNING/PENDING/ queue");
         command("scancel", "sed -i s/RUNNING/CANCELLED/ queue");
         command("blkid", "echo \"uuid-${last#/dev/}\"");
         command("mount", "touch \"$last/.mounted\"");
@@ -208,7 +208,7 @@ class NodeHooksTest {
             answers.putAll(Map.of("mounts", "failed dn1 is down\n", "failed", verdict + "\n"));
         }
         run("prolog");
-        assertThat(commands("scontrol|scancel")).containsExactly(expected);
+        assertThat(commands("scontrol requeue|scancel")).containsExactly(expected);
     }
 
     @ParameterizedTest
