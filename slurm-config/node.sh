@@ -7,9 +7,9 @@ cd / || exit
 conf=${EPHIO_CONF:-/etc/ephio}
 EPHIO_SERVER=http://127.0.0.1:7411 EPHIO_MOUNT_ROOT=/mnt/ephio EPHIO_HOOK_PATIENCE=120 EPHIO_UNMOUNT_PATIENCE=120
 # Only these keys pass, with characters that mean nothing to a shell.
-[ ! -e "$conf/ephio.conf" ] || eval "$(sed -E -n -e "s/[\"'[:space:]]//g" \
+[ ! -e "$conf/ephio.conf" ] || eval "$(tr '\r' '\n' <"$conf/ephio.conf" | sed -E -n -e "s/[\"'[:space:]]//g" \
     -e 's,^[^#A-Z]*(EPHIO_(SERVER|MOUNT_ROOT)=[][[:alnum:]_.:/+-]+).*,\1,p' \
-    -e 's,^[^#A-Z]*(EPHIO_(HOOK|UNMOUNT)_PATIENCE=)0*([0-9]+).*,\1\3,p' "$conf/ephio.conf")"
+    -e 's,^[^#A-Z]*(EPHIO_(HOOK|UNMOUNT)_PATIENCE=)0*([0-9]+).*,\1\3,p')"
 
 job=$SLURM_JOB_ID
 folder=${EPHIO_MOUNT_ROOT%/}/$job

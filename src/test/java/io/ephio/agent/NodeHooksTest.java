@@ -185,8 +185,7 @@ class NodeHooksTest {
 
         assertThat(calls)
                 .last()
-                .isEqualTo("failed lease=7.1&job=7&reason=cannot mount: " + reason
-                        + " (service b)&requeueable=true&node=cn01");
+                .isEqualTo("failed lease=7.1&job=7&reason=" + reason + " (service b)&requeueable=true&node=cn01");
         assertThat(commands("umount")).singleElement().asString().endsWith("/7/a");
         assertThat(commands("scontrol|scancel")).containsExactly("scontrol requeue incomplete 7");
         assertNothingRemains();
