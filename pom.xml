@@ -109,6 +109,39 @@
         <version>3.3.1</version>
       </plugin>
       <plugin>
+        <groupId>org.openapitools</groupId>
+        <artifactId>openapi-generator-maven-plugin</artifactId>
+        <version>7.27.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <inputSpec>${project.basedir}/src/main/openapi/slurmrestd.json</inputSpec>
+              <generatorName>java</generatorName>
+              <library>native</library>
+              <invokerPackage>io.ephio.slurm.rest</invokerPackage>
+              <apiPackage>io.ephio.slurm.rest</apiPackage>
+              <modelPackage>io.ephio.slurm.rest.model</modelPackage>
+              <!-- Slurm's 32-bit fields are unsigned. -->
+              <typeMappings>integer=Long</typeMappings>
+              <generateApiTests>false</generateApiTests>
+              <generateModelTests>false</generateModelTests>
+              <generateApiDocumentation>false</generateApiDocumentation>
+              <generateModelDocumentation>false</generateModelDocumentation>
+              <skipIfSpecIsUnchanged>true</skipIfSpecIsUnchanged>
+              <configOptions>
+                <useJakartaEe>true</useJakartaEe>
+                <openApiNullable>false</openApiNullable>
+                <supportUrlQuery>false</supportUrlQuery>
+                <hideGenerationTimestamp>true</hideGenerationTimestamp>
+              </configOptions>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>

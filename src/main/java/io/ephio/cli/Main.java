@@ -24,7 +24,17 @@ public final class Main {
     private static final int BAD_INPUT = 2;
 
     private static final List<Class<?>> COMMANDS = List.of(
-            AgentCommand.class, CheckCommand.class, PlanCommand.class, SimulateCommand.class, TopologyCommand.class);
+            AgentCommand.class,
+            CheckCommand.class,
+            PlanCommand.class,
+            SimulateCommand.class,
+            TopologyCommand.class,
+            StatusCommand.class,
+            ExplainCommand.class,
+            NodesCommand.class,
+            ReloadCommand.class,
+            InitCommand.class,
+            ServerCommand.class);
 
     Main() {}
 

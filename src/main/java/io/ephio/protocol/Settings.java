@@ -43,6 +43,13 @@ public final class Settings {
             this.fallback = fallback;
             this.form = form;
         }
+
+        void check(String value) {
+            if (!value.matches(form)) {
+                String example = fallback.isEmpty() ? "user1,user2" : fallback;
+                throw new BadInput(this + " cannot be '" + value + "'; it has the form " + example);
+            }
+        }
     }
 
     private final Path folder;
@@ -75,6 +82,10 @@ public final class Settings {
         }
     }
 
+    public static void checkServer(String url) {
+        Key.EPHIO_SERVER.check(url);
+    }
+
     private void take(String line) {
         if (line.isBlank() || line.strip().startsWith("#")) {
             return;
@@ -89,10 +100,7 @@ public final class Settings {
         }
         Key key = Key.valueOf(parts.group(1));
         String value = parts.group(3);
-        if (!value.matches(key.form)) {
-            String example = key.fallback.isEmpty() ? "user1,user2" : key.fallback;
-            throw new BadInput(key + " cannot be '" + value + "'; it has the form " + example);
-        }
+        key.check(value);
         if (values.put(key, value) != null) {
             throw new BadInput(key + " is set twice");
         }

@@ -1,0 +1,119 @@
+-- ephio's hooks in slurmctld. They ask the server and obey it. Slurm calls them only for jobs with a request.
+--
+-- An error from a stage hook holds the job, so a server that cannot be reached only ever makes them say BUSY.
+
+package.path = "/usr/share/ephio/slurm-config/lua/?.lua;" .. package.path
+
+local Attempt = require "ephio.attempt"
+local server = require "ephio.server"
+local settings = require "ephio.settings"
+
+local function succeed()
+    return slurm.SUCCESS
+end
+
+local function busy()
+    return slurm.SUCCESS, slurm.SLURM_BB_BUSY
+end
+
+-- Under slurmctld's locks: no network. Without rules the job is taken, and the server checks it later.
+function slurm_bb_job_process(script, uid, gid, job_info)
+    local load_rules = loadfile(settings.get("EPHIO_STATE") .. "/rules.lua")
+    if not load_rules then
+        return slurm.SUCCESS
+    end
+    local rules = setfenv(load_rules, {})()
+    local request, problem = require("ephio.check").parse(job_info.burst_buffer or "", rules.grammar)
+    problem = problem or require("ephio.limits").refusal(request, job_info, rules.site)
+    if problem then
+        return slurm.ERROR, "ephio: " .. problem
+    end
+    return slurm.SUCCESS
+end
+
+function slurm_bb_setup(id, uid, gid, pool, size, script, job_info)
+    local begun, problem = Attempt.begin(script)
+    if not begun then
+        return slurm.ERROR, "ephio: " .. problem
+    end
+    return slurm.SUCCESS
+end
+
+function slurm_bb_test_data_in(id, script, uid, gid, job_info)
+    local attempt = Attempt.current(script)
+    if not attempt then
+        -- Polls go on after teardown. Success would mark a cancelled job as staged, and Slurm would never purge it.
+        if job_info.job_state % 256 == 0 then
+            return busy()
+        end
+        return slurm.ERROR, "ephio: the job has ended"
+    end
+    local verdict, variables = server.ask("admit", attempt, job_info)
+    if verdict == "ready" and Attempt.save_variables(script, variables) then
+        return slurm.SUCCESS
+    elseif verdict == "gone" and Attempt.current(script) == attempt and job_info.job_state == 0 then
+        -- The server has ended a lease whose job still waits, so the job needs a new one.
+        Attempt.begin(script)
+    end
+    return busy()
+end
+
+-- Under slurmctld's locks: no network. An error here would leave the job stuck, so pre_run reports any trouble.
+function slurm_bb_paths(id, script, path_file, uid, gid, job_info)
+    Attempt.export_variables(script, path_file)
+    return slurm.SUCCESS
+end
+
+-- An error requeues the job, and drains no node.
+function slurm_bb_pre_run(id, script, uid, gid, job_info)
+    local attempt = Attempt.current(script)
+    if not Attempt.has_exported(script) then
+        return slurm.ERROR, "ephio: cannot write the job's variables under StateSaveLocation"
+    end
+    local deadline = os.time() + tonumber(settings.get("EPHIO_HOOK_PATIENCE"))
+    local reason = "the job has ended"
+    while attempt and Attempt.current(script) == attempt do
+        local verdict, text = server.ask("start", attempt, job_info)
+        if verdict == "ready" then
+            return slurm.SUCCESS
+        elseif (verdict and verdict ~= "busy") or os.time() >= deadline then
+            reason = text ~= "" and text or "the volumes were not ready in time"
+            break
+        elseif not verdict then
+            os.execute("exec sleep 1")
+        end
+    end
+    return slurm.ERROR, "ephio: " .. reason
+end
+
+function slurm_bb_test_data_out(id, script, uid, gid, job_info)
+    local attempt = Attempt.current(script)
+    local verdict = attempt and server.ask("end", attempt, {job_id = id})
+    if attempt and (not verdict or verdict == "busy") then
+        return busy()
+    elseif verdict == "gone" then
+        Attempt.close(script)
+    end
+    return slurm.SUCCESS
+end
+
+-- If the server misses this call, it learns from Slurm that the job is over.
+function slurm_bb_job_teardown(id, script, hurry, uid, gid)
+    local attempt = Attempt.current(script)
+    if attempt then
+        Attempt.close(script)
+        server.ask("end", attempt, {job_id = id})
+    end
+    return slurm.SUCCESS
+end
+
+function slurm_bb_get_status(uid, gid, ...)
+    return slurm.SUCCESS, "Run 'ephio status'.\n"
+end
+
+-- The polls carry all that these would say.
+slurm_bb_data_in = succeed
+slurm_bb_post_run = succeed
+slurm_bb_data_out = succeed
+slurm_bb_real_size = succeed
+slurm_bb_pools = succeed

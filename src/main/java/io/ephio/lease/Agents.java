@@ -1,0 +1,96 @@
+package io.ephio.lease;
+
+import io.ephio.placement.Conditions;
+import io.ephio.placement.Shard;
+import io.ephio.placement.cluster.DataNode;
+import io.ephio.protocol.Orders;
+import io.ephio.protocol.Report;
+import io.ephio.protocol.Transport;
+import io.ephio.protocol.VolumeReport;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Which data nodes are up, and what their pools really offer. */
+public final class Agents {
+    static final Duration SILENCE = Duration.ofSeconds(30);
+    private static final System.Logger LOG = System.getLogger(Agents.class.getName());
+
+    /** @param withheld the part of the configured capacity that the pool lacks, or that unknown volumes take */
+    record Heard(long atMillis, Set<Transport> transports, List<VolumeReport> unknown, Shard withheld) {}
+
+    private final InstantSource clock;
+    private final Books books;
+    private final Volumes volumes;
+    private final long startedMillis;
+    private final Map<String, Heard> up = new LinkedHashMap<>();
+
+    Agents(InstantSource clock, Books books, Volumes volumes) {
+        this.clock = clock;
+        this.books = books;
+        this.volumes = volumes;
+        this.startedMillis = clock.millis();
+    }
+
+    public void report(String dataNode, Report report) {
+        List<VolumeReport> unknown = volumes.absorb(dataNode, report);
+        DataNode configured = books.site().dataNodes().get(dataNode);
+        long lacking = configured == null ? 0 : Math.max(0, configured.capacityBytes() - report.poolBytes());
+        long taken = unknown.stream().mapToLong(VolumeReport::sizeBytes).sum();
+        Shard withheld = Books.space(dataNode, lacking + taken > 0 ? 1 : 0, lacking + taken);
+        var heard = new Heard(clock.millis(), report.transports(), unknown, withheld);
+        Heard before = up.put(dataNode, heard);
+        if (before == null) {
+            LOG.log(Level.INFO, "data node " + dataNode + " is up");
+        }
+        if (before == null || !before.withheld.equals(heard.withheld)) {
+            Optional.ofNullable(before).map(Heard::withheld).ifPresent(books::release);
+            books.book(heard.withheld);
+        }
+    }
+
+    public Orders orders(String dataNode) {
+        return volumes.orders(dataNode);
+    }
+
+    void advance() {
+        long deadline = clock.millis() - SILENCE.toMillis();
+        up.entrySet().removeIf(entry -> {
+            boolean silent = entry.getValue().atMillis <= deadline;
+            if (silent) {
+                LOG.log(Level.WARNING, "data node " + entry.getKey() + " is down: its agent is silent");
+                books.release(entry.getValue().withheld);
+            }
+            return silent;
+        });
+    }
+
+    Optional<Heard> heard(String dataNode) {
+        return Optional.ofNullable(up.get(dataNode));
+    }
+
+    boolean isUp(String dataNode) {
+        return up.containsKey(dataNode);
+    }
+
+    /** Not the opposite of up: after a restart, every agent gets time to call. */
+    boolean isLost(String dataNode) {
+        return !isUp(dataNode) && clock.millis() - startedMillis >= SILENCE.toMillis();
+    }
+
+    Conditions conditions(Set<String> avoided) {
+        Set<String> down = new HashSet<>(books.site().dataNodes().keySet());
+        down.removeAll(up.keySet());
+        down.addAll(avoided);
+        Map<String, Set<Transport>> transports = new HashMap<>();
+        up.forEach((name, heard) -> transports.put(name, heard.transports));
+        return Conditions.NONE.withDown(down).withTransports(transports);
+    }
+}

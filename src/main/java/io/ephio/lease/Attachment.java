@@ -1,0 +1,8 @@
+package io.ephio.lease;
+
+import io.ephio.protocol.Transport;
+import java.util.List;
+import java.util.UUID;
+
+/** How some of a job's nodes reach one volume of a service. */
+public record Attachment(String service, UUID volume, List<String> nodes, Transport transport, String address) {}

@@ -1,0 +1,139 @@
+package io.ephio.lease;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MapMaker;
+import io.ephio.lease.Answer.Verdict;
+import io.ephio.protocol.Export;
+import io.ephio.protocol.Transport;
+import io.ephio.protocol.VolumeReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What Prolog and Epilog say and ask. A node learns only its own keys. */
+public final class ComputeCalls {
+    private final Leases leases;
+    private final Volumes volumes;
+    private final Ending ending;
+    /** So that a call costs the same on a job of ten thousand nodes. */
+    private final Map<Grant, ListMultimap<String, Attachment>> byNode =
+            new MapMaker().weakKeys().makeMap();
+
+    ComputeCalls(Leases leases, Volumes volumes, Ending ending) {
+        this.leases = leases;
+        this.volumes = volumes;
+        this.ending = ending;
+    }
+
+    /** When ready, the text holds a line for the lease and one for each mount. */
+    public Answer mounts(long job, String node) {
+        Optional<Lease> latest = leases.latest(job);
+        if (latest.isEmpty()) {
+            return Answer.GONE;
+        }
+        Lease lease = latest.get();
+        if (!lease.phase.within(Phase.MOUNTING, Phase.RUNNING)) {
+            return new Answer(Verdict.FAILED, "the lease is " + Notices.describe(lease));
+        }
+        if (attachments(lease, node).isEmpty()) {
+            return new Answer(Verdict.FAILED, "the lease has no volume for " + node);
+        }
+        Owner owner = lease.job.owner();
+        List<String> lines = new ArrayList<>(List.of(words("lease", lease.id, owner.uid(), owner.gid())));
+        for (Attachment attachment : attachments(lease, node)) {
+            Optional<VolumeReport> finding = volumes.finding(attachment.volume());
+            if (finding.isEmpty() || finding.get().state() == VolumeReport.State.BUSY) {
+                return Answer.BUSY;
+            }
+            if (finding.get().state() != VolumeReport.State.READY) {
+                return new Answer(Verdict.FAILED, finding.get().problem());
+            }
+            lines.add(line(attachment, finding.get().endpoint(), Secrets.client(lease, node)));
+        }
+        return new Answer(Verdict.READY, String.join("\n", lines));
+    }
+
+    private static String line(Attachment attachment, String endpoint, Export.Client client) {
+        UUID volume = attachment.volume();
+        if (attachment.transport() == Transport.LOCAL) {
+            return words("local", attachment.service(), volume, endpoint);
+        }
+        return words(
+                "nvme",
+                attachment.service(),
+                volume,
+                attachment.transport().word(),
+                endpoint,
+                Export.PORT,
+                Secrets.subsystem(volume),
+                client.hostNqn(),
+                client.hostId(),
+                client.key());
+    }
+
+    private static String words(Object... words) {
+        return Stream.of(words).map(String::valueOf).collect(Collectors.joining(" "));
+    }
+
+    public void mounted(UUID id, String node) {
+        serving(id, node).filter(lease -> lease.phase == Phase.MOUNTING).ifPresent(lease -> {
+            lease.mounted.add(node);
+            leases.changed(lease);
+            if (lease.mounted.size() == lease.nodes.size()) {
+                lease.mounted.clear();
+                leases.move(lease, Phase.RUNNING);
+            }
+        });
+    }
+
+    /** Prolog has undone its steps. */
+    public void failed(long job, String node, String reason) {
+        Optional<Lease> found = leases.latest(job)
+                .flatMap(latest -> serving(latest.id, node))
+                .filter(lease -> lease.phase.within(Phase.MOUNTING, Phase.RELEASING));
+        found.ifPresent(lease -> {
+            lease.unmounted.add(node);
+            ending.fail(lease, Outcome.NOT_MOUNTED, node + ": " + reason);
+        });
+    }
+
+    /** Whether Slurm shows why the job failed. Once the job is cancelled, Slurm takes no more comments. */
+    public boolean isFailureShown(long job) {
+        return leases.latest(job)
+                .filter(lease -> lease.announced != null && !lease.announced.equals(lease.applied))
+                .isEmpty();
+    }
+
+    /** Whether a job that failed is to be requeued, rather than cancelled. */
+    public boolean mayRetry(long job) {
+        return leases.latest(job).filter(Ending::isHopeless).isEmpty();
+    }
+
+    public void unmounted(UUID id, String node) {
+        serving(id, node).ifPresent(lease -> {
+            lease.unmounted.add(node);
+            // One node may leave a job that shrinks; when all have left, the job is over.
+            if (lease.unmounted.size() == lease.nodes.size()) {
+                ending.begin(lease);
+            }
+        });
+    }
+
+    private Optional<Lease> serving(UUID id, String node) {
+        return leases.withId(id).filter(lease -> !attachments(lease, node).isEmpty());
+    }
+
+    private List<Attachment> attachments(Lease lease, String node) {
+        return byNode.computeIfAbsent(lease.grant, grant -> {
+                    ListMultimap<String, Attachment> index = ArrayListMultimap.create();
+                    grant.attachments().forEach(one -> one.nodes().forEach(name -> index.put(name, one)));
+                    return index;
+                })
+                .get(node);
+    }
+}

@@ -1,0 +1,142 @@
+package io.ephio.lease;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.SetMultimap;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** The leases that have not ended, and which of them the store has yet to hear of. */
+final class Leases {
+    private static final System.Logger LOG = System.getLogger(Leases.class.getName());
+
+    private final Store store;
+    private final InstantSource clock;
+    private final Secrets secrets;
+    private final Books books;
+    private final Map<UUID, Lease> byId = new LinkedHashMap<>();
+    private final Map<Long, Lease> latestOfJob = new HashMap<>();
+    private final SetMultimap<Phase, Lease> byPhase =
+            MultimapBuilder.enumKeys(Phase.class).linkedHashSetValues().build();
+    private final Set<Lease> changed = new LinkedHashSet<>();
+
+    Leases(Store store, InstantSource clock, Secrets secrets, Books books) {
+        this.store = store;
+        this.clock = clock;
+        this.secrets = secrets;
+        this.books = books;
+        store.liveLeases().forEach(this::index);
+        // A job's latest lease may have ended before an earlier one, whose data node is slow to release.
+        latestOfJob
+                .values()
+                .removeIf(lease -> lease.phase.within(Phase.UNMOUNTING, Phase.ENDED)
+                        && !store.latestLease(lease.job.id()).orElseThrow().id.equals(lease.id));
+    }
+
+    private void index(Lease lease) {
+        byId.put(lease.id, lease);
+        latestOfJob.put(lease.job.id(), lease);
+        byPhase.put(lease.phase, lease);
+    }
+
+    long now() {
+        return clock.millis();
+    }
+
+    boolean overdue(Lease lease, Duration patience) {
+        return now() - lease.sinceMillis >= patience.toMillis();
+    }
+
+    Collection<Lease> all() {
+        return byId.values();
+    }
+
+    /** A copy, in the order in which they reached that phase. */
+    List<Lease> in(Phase phase) {
+        return List.copyOf(byPhase.get(phase));
+    }
+
+    Optional<Lease> withId(UUID id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** It may have ended long ago. */
+    Optional<Lease> latest(long job) {
+        return Optional.ofNullable(latestOfJob.get(job)).or(() -> store.latestLease(job));
+    }
+
+    boolean isLatest(Lease lease) {
+        return lease.equals(latestOfJob.get(lease.job.id()));
+    }
+
+    Lease open(Job job) {
+        Optional<Lease> before = latest(job.id());
+        // Creation times order a job's leases in the store, also if the clock is set back.
+        long created =
+                Math.max(now(), before.map(last -> last.createdMillis + 1).orElse(0L));
+        var lease = new Lease(secrets.id(), HexFormat.of().formatHex(secrets.bytes(32)), created, job);
+        before.filter(last -> last.job.owner().equals(job.owner())).ifPresent(last -> inherit(lease, last));
+        index(lease);
+        changed(lease);
+        books.changed();
+        return lease;
+    }
+
+    private static void inherit(Lease lease, Lease last) {
+        List<String> failures = new ArrayList<>(last.outcome == Outcome.RAN ? List.of() : last.earlierFailures);
+        if (last.outcome == Outcome.NOT_MOUNTED || last.outcome == Outcome.NOT_PLACED) {
+            failures.add(last.reason);
+        }
+        lease.earlierFailures = failures;
+    }
+
+    void move(Lease lease, Phase next) {
+        checkState(lease.phase.leadsTo(next), "lease %s cannot go from %s to %s", lease.id, lease.phase, next);
+        byPhase.remove(lease.phase, lease);
+        byPhase.put(next, lease);
+        lease.phase = next;
+        lease.sinceMillis = now();
+        changed(lease);
+        books.changed();
+        LOG.log(
+                next == Phase.ENDED ? Level.INFO : Level.DEBUG,
+                () -> "job " + lease.job.label() + ": " + Notices.describe(lease));
+    }
+
+    void explain(Lease lease, String reason) {
+        if (!lease.reason.equals(reason)) {
+            lease.reason = reason;
+            lease.reasonMillis = now();
+            changed(lease);
+        }
+    }
+
+    void changed(Lease lease) {
+        changed.add(lease);
+    }
+
+    List<Lease> uncommitted() {
+        return List.copyOf(changed);
+    }
+
+    void committed() {
+        changed.clear();
+        for (Lease lease : byPhase.removeAll(Phase.ENDED)) {
+            byId.remove(lease.id);
+            latestOfJob.remove(lease.job.id(), lease);
+        }
+    }
+}

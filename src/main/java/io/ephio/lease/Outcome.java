@@ -1,0 +1,14 @@
+package io.ephio.lease;
+
+/** Why a lease ends. */
+public enum Outcome {
+    /** The job had its mounts on every node. */
+    RAN,
+    /** The job was cancelled or requeued before that. */
+    WITHDRAWN,
+    /** The request can never be served; the job is cancelled. */
+    REFUSED,
+    /** No volumes could be made for the nodes that the job was given. */
+    NOT_PLACED,
+    NOT_MOUNTED
+}

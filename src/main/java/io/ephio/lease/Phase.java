@@ -1,0 +1,46 @@
+package io.ephio.lease;
+
+import java.util.Locale;
+
+/** Where a lease is in its life. Phases are in order, and {@link #leadsTo} says which steps exist. */
+public enum Phase {
+    /** For room on the data nodes. */
+    WAITING,
+    /** Holds a claim; Slurm may start the job. */
+    ADMITTED,
+    /** The job's nodes are known, and its shards are to be chosen. */
+    PLACING,
+    /** Agents are making its volumes. */
+    EXPORTING,
+    /** Prolog may mount them. */
+    MOUNTING,
+    RUNNING,
+    /** The job is over; Epilog has yet to report from some nodes. */
+    UNMOUNTING,
+    /** Agents are deleting its volumes. */
+    RELEASING,
+    ENDED;
+
+    boolean leadsTo(Phase next) {
+        return switch (next) {
+            case WAITING -> this == ADMITTED;
+            case ADMITTED -> this == WAITING;
+            case PLACING -> within(WAITING, ADMITTED) || this == EXPORTING;
+            case EXPORTING -> this == PLACING;
+            case MOUNTING -> this == EXPORTING;
+            case RUNNING -> this == MOUNTING;
+            case UNMOUNTING -> within(MOUNTING, RUNNING);
+            case RELEASING -> within(WAITING, EXPORTING) || this == UNMOUNTING;
+            case ENDED -> this == RELEASING;
+        };
+    }
+
+    /** Both ends included. */
+    public boolean within(Phase first, Phase last) {
+        return compareTo(first) >= 0 && compareTo(last) <= 0;
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,28 @@
+package io.ephio.lease;
+
+import java.util.Collection;
+import java.util.Map;
+
+/** Slurm, as the life cycle needs it. */
+public interface Scheduler {
+    /**
+     * Returns at once. The notice is tried until it takes effect, the job is gone or a later notice for that job
+     * replaces it; {@code applied} runs, on any thread, only in the first case. A job's notices never overtake.
+     */
+    void publish(Notice notice, Runnable applied);
+
+    /**
+     * Blocks, and throws if Slurm cannot be asked. A job is {@link Progress#FINISHED} only on Slurm's word about
+     * that very job, never because a list lacks it.
+     */
+    Map<Long, Progress> progress(Collection<Job> jobs);
+
+    /** How far a job is. */
+    enum Progress {
+        PENDING,
+        RUNNING,
+        /** Over or requeued, with Epilogs still to end. */
+        COMPLETING,
+        FINISHED
+    }
+}

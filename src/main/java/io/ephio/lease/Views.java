@@ -1,0 +1,131 @@
+package io.ephio.lease;
+
+import io.ephio.placement.Shard;
+import io.ephio.placement.cluster.DataNode;
+import io.ephio.protocol.LeaseList;
+import io.ephio.protocol.NodeList;
+import io.ephio.protocol.VolumeReport;
+import io.ephio.units.Hostlist;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Leases and data nodes as people see them. No view holds a secret. */
+public final class Views {
+    private static final int MOST_HISTORY = 1000;
+
+    /**
+     * Which leases to list.
+     *
+     * @param job a job, or all tasks of an array; 0 for any
+     * @param user "" for any
+     */
+    public record Query(long job, String user, boolean ended, boolean explained) {}
+
+    private final Books books;
+    private final Leases leases;
+    private final Volumes volumes;
+    private final Agents agents;
+    private final Store store;
+
+    Views(Books books, Leases leases, Volumes volumes, Agents agents, Store store) {
+        this.books = books;
+        this.leases = leases;
+        this.volumes = volumes;
+        this.agents = agents;
+        this.store = store;
+    }
+
+    /** Oldest first. */
+    public LeaseList leases(Query query) {
+        List<Lease> found = new ArrayList<>();
+        if (query.ended) {
+            store.history(query.job, query.user, MOST_HISTORY).stream()
+                    .filter(lease -> lease.phase == Phase.ENDED)
+                    .forEach(lease -> found.add(0, lease));
+        }
+        leases.all().stream().filter(lease -> matches(lease.job, query)).forEach(found::add);
+        return new LeaseList(
+                found.stream().map(lease -> view(lease, query.explained)).toList());
+    }
+
+    private static boolean matches(Job job, Query query) {
+        return (query.user.isEmpty() || query.user.equals(job.owner().name()))
+                && (query.job == 0
+                        || query.job == job.id()
+                        || (job.array() != null && job.array().jobId() == query.job));
+    }
+
+    private LeaseList.Entry view(Lease lease, boolean explained) {
+        return new LeaseList.Entry(
+                lease.id,
+                lease.job.id(),
+                lease.job.label(),
+                lease.job.owner().name(),
+                lease.phase.word(),
+                Instant.ofEpochMilli(lease.sinceMillis).toString(),
+                lease.outcome == null
+                        ? null
+                        : lease.outcome.name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                trouble(lease).orElseGet(() -> Notices.describe(lease)),
+                lease.job.request(),
+                Hostlist.compress(lease.nodes),
+                lease.grant.shards().stream().map(Views::view).toList(),
+                explained ? lease.grant.explanation() : List.of());
+    }
+
+    /** What is wrong with the first of its volumes that has a problem. */
+    private Optional<String> trouble(Lease lease) {
+        return lease.grant.attachments().stream()
+                .flatMap(attachment -> volumes.withId(attachment.volume()).stream())
+                .flatMap(volume -> trouble(volume).stream())
+                .findFirst()
+                .map(trouble -> Notices.describe(lease) + "; " + trouble);
+    }
+
+    private Optional<String> trouble(Volume volume) {
+        if (agents.isLost(volume.dataNode())) {
+            return Optional.of(volume.dataNode() + " is down");
+        }
+        return volumes.finding(volume.id())
+                .map(VolumeReport::problem)
+                .filter(problem -> !problem.isEmpty())
+                .map(problem -> volume.dataNode() + ": " + problem);
+    }
+
+    private static LeaseList.Shard view(Shard shard) {
+        return new LeaseList.Shard(
+                shard.service(),
+                shard.dataNode(),
+                Hostlist.compress(shard.nodes()),
+                shard.transport().word(),
+                shard.volumes(),
+                shard.volumeBytes(),
+                shard.bytesPerSecond());
+    }
+
+    public NodeList nodes() {
+        return new NodeList(
+                books.site().cluster().dataNodes().stream().map(this::view).toList());
+    }
+
+    private NodeList.Entry view(DataNode node) {
+        Optional<Agents.Heard> heard = agents.heard(node.name());
+        return new NodeList.Entry(
+                node.name(),
+                heard.isPresent(),
+                node.capacityBytes(),
+                Math.max(0, books.ledger().freeBytes(node.name())),
+                volumes.on(node.name()).size(),
+                heard.map(Agents.Heard::transports).orElse(Set.of()).stream()
+                        .sorted()
+                        .map(transport -> transport.word())
+                        .toList(),
+                heard.map(Agents.Heard::unknown).orElse(List.of()).stream()
+                        .map(VolumeReport::id)
+                        .toList());
+    }
+}

@@ -1,0 +1,40 @@
+package io.ephio.protocol;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code ephio status} shows. */
+public record LeaseList(List<Entry> leases) {
+    /**
+     * One lease.
+     *
+     * @param label the job as {@code squeue} shows it
+     * @param since when it reached its phase, in ISO 8601
+     * @param outcome null until it begins to end
+     * @param nodes a hostlist; "" until Slurm has chosen
+     */
+    public record Entry(
+            UUID id,
+            long job,
+            String label,
+            String user,
+            String phase,
+            String since,
+            @Nullable String outcome,
+            String summary,
+            String request,
+            String nodes,
+            List<Shard> shards,
+            List<String> explanation) {}
+
+    /** The part of a service on one data node. */
+    public record Shard(
+            String service,
+            String dataNode,
+            String nodes,
+            String transport,
+            int volumes,
+            long volumeBytes,
+            long bytesPerSecond) {}
+}

@@ -1,0 +1,93 @@
+package io.ephio.server;
+
+import com.google.common.base.Ascii;
+import io.ephio.input.BadInput;
+import io.ephio.input.CannotBeDone;
+import io.ephio.lease.Answer;
+import io.ephio.lease.ComputeCalls;
+import io.ephio.lease.Writer;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletionStage;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestForm;
+
+/** For Prolog and Epilog. */
+@Path("/v1/compute")
+@CalledBy(Role.COMPUTE)
+@Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+@Produces(MediaType.TEXT_PLAIN)
+public class ComputeResource {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration COMMENT_PATIENCE = Duration.ofSeconds(5);
+    private static final int LONGEST_REASON = 300;
+
+    private final Writer writer;
+    private final ComputeCalls calls;
+
+    ComputeResource(Server server) {
+        writer = server.writer();
+        calls = server.lifeCycle().compute();
+    }
+
+    @POST
+    @Path("mounts")
+    @Operation(summary = "Get what a node must mount for a job: ok and a line for each mount, none, or failed")
+    public CompletionStage<String> mounts(@RestForm long job, @RestForm @DefaultValue("") String node) {
+        return writer.call(() -> {}, () -> calls.mounts(job, node), Answer::settled, PATIENCE)
+                .thenApply(answer -> switch (answer.verdict()) {
+                    case READY -> "ok\n" + answer.text() + "\n";
+                    case GONE -> "none\n";
+                    case FAILED -> "failed " + answer.text().replace('\n', ' ') + "\n";
+                    case BUSY -> throw new CannotBeDone("a data node of job " + job + " has not reported yet");
+                });
+    }
+
+    @POST
+    @Path("mounted")
+    @Operation(summary = "Say that a node has all of its mounts")
+    public CompletionStage<String> mounted(
+            @RestForm @DefaultValue("") String lease, @RestForm @DefaultValue("") String node) {
+        UUID id = id(lease);
+        return writer.call(() -> calls.mounted(id, node), () -> "ok\n");
+    }
+
+    @POST
+    @Path("failed")
+    @Operation(summary = "Say that a node could not mount, and learn whether to requeue or cancel the job")
+    public CompletionStage<String> failed(
+            @RestForm long job,
+            @RestForm @DefaultValue("") String node,
+            @RestForm @DefaultValue("") String reason,
+            @RestForm boolean requeueable) {
+        return writer.call(
+                        () -> calls.failed(job, node, Ascii.truncate(reason, LONGEST_REASON, "...")),
+                        () -> calls.isFailureShown(job),
+                        shown -> shown,
+                        COMMENT_PATIENCE)
+                .thenCompose(shown -> writer.read(() -> requeueable && calls.mayRetry(job) ? "requeue\n" : "cancel\n"));
+    }
+
+    @POST
+    @Path("unmounted")
+    @Operation(summary = "Say that a node has let go of its volumes")
+    public CompletionStage<String> unmounted(
+            @RestForm @DefaultValue("") String lease, @RestForm @DefaultValue("") String node) {
+        UUID id = id(lease);
+        return writer.call(() -> calls.unmounted(id, node), () -> "ok\n");
+    }
+
+    private static UUID id(String lease) {
+        try {
+            return UUID.fromString(lease);
+        } catch (IllegalArgumentException e) {
+            throw new BadInput("'lease' is not the id of a lease");
+        }
+    }
+}

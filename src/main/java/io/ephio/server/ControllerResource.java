@@ -1,0 +1,86 @@
+package io.ephio.server;
+
+import io.ephio.input.BadInput;
+import io.ephio.lease.Answer;
+import io.ephio.lease.ControllerCalls;
+import io.ephio.lease.Job;
+import io.ephio.lease.Writer;
+import io.ephio.units.Hostlist;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestForm;
+
+/** For {@code burst_buffer.lua}. The first line of an answer is ready, busy, failed or gone. */
+@Path("/v1/controller")
+@CalledBy(Role.CONTROLLER)
+@Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+@Produces(MediaType.TEXT_PLAIN)
+public class ControllerResource {
+    private static final Duration START_PATIENCE = Duration.ofSeconds(10);
+    /** Short, since Slurm runs only so many hooks at once. */
+    private static final Duration END_PATIENCE = Duration.ofSeconds(2);
+
+    private final Accounts accounts;
+    private final Writer writer;
+    private final ControllerCalls calls;
+
+    ControllerResource(Server server) {
+        accounts = server.accounts();
+        writer = server.writer();
+        calls = server.lifeCycle().controller();
+    }
+
+    @POST
+    @Path("admit")
+    @Operation(summary = "Ask whether a pending job may start; when ready, its variables follow")
+    public CompletionStage<String> admit(@BeanParam JobForm form) {
+        return about(form, job -> writer.call(() -> calls.waiting(job), () -> calls.admission(job)));
+    }
+
+    @POST
+    @Path("start")
+    @Operation(summary = "Place a job on the nodes that it was given, and wait for its volumes")
+    public CompletionStage<String> start(@BeanParam JobForm form) {
+        List<String> nodes = Hostlist.expand(form.nodes).stream().distinct().toList();
+        if (nodes.isEmpty()) {
+            throw new BadInput("a job that starts has nodes");
+        }
+        return about(
+                form,
+                job -> writer.call(
+                        () -> calls.starting(job, nodes), () -> calls.start(job), Answer::settled, START_PATIENCE));
+    }
+
+    @POST
+    @Path("end")
+    @Operation(summary = "Say that an attempt is over, and ask whether its data needs anything more")
+    public CompletionStage<String> end(@RestForm("job_id") long job, @RestForm long attempt) {
+        return writer.call(
+                        () -> calls.ended(job, attempt),
+                        () -> calls.end(job, attempt),
+                        answer -> answer.verdict() == Answer.Verdict.GONE,
+                        END_PATIENCE)
+                .thenApply(ControllerResource::text);
+    }
+
+    private CompletionStage<String> about(JobForm form, Function<Job, CompletionStage<Answer>> call) {
+        return accounts.find(Long.toString(form.uid))
+                .thenApply(form::job)
+                .thenCompose(call)
+                .thenApply(ControllerResource::text);
+    }
+
+    private static String text(Answer answer) {
+        return answer.verdict().name().toLowerCase(Locale.ROOT) + "\n" + answer.text();
+    }
+}

@@ -1,0 +1,66 @@
+package io.ephio.server;
+
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.util.Objects;
+import java.util.Optional;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
+
+/** Lets a call through only with the proof that its resource's role demands. */
+class Guard {
+    private static final String BEARER = "Bearer ";
+
+    private final Server server;
+    private final Caller caller;
+
+    Guard(Server server, Caller caller) {
+        this.server = server;
+        this.caller = caller;
+    }
+
+    /** Runs on its resource's thread. Those for people block, since Slurm is asked about each call. */
+    @ServerRequestFilter
+    Optional<Response> check(ContainerRequestContext request, ResourceInfo resource) {
+        CalledBy declared = resource.getResourceClass().getAnnotation(CalledBy.class);
+        Role role = declared == null ? Role.ADMINISTRATOR : declared.value();
+        String header = Objects.requireNonNullElse(request.getHeaderString(HttpHeaders.AUTHORIZATION), "");
+        String token =
+                header.startsWith(BEARER) ? header.substring(BEARER.length()).strip() : "";
+        return switch (role) {
+            case ANYONE -> Optional.empty();
+            case USER, ADMINISTRATOR -> person(token, role);
+            case CONTROLLER -> holder(token, Tokens.CONTROLLER);
+            case COMPUTE -> holder(token, Tokens.COMPUTE);
+            case AGENT ->
+                holder(
+                        token,
+                        Tokens.agent(request.getUriInfo().getPathParameters().getFirst("dataNode")));
+        };
+    }
+
+    private Optional<Response> holder(String token, String holder) {
+        return server.tokens().proves(token, holder) ? Optional.empty() : unknown(holder + ".token");
+    }
+
+    private Optional<Response> person(String token, Role role) {
+        Optional<String> user = server.users().owner(token);
+        if (user.isEmpty()) {
+            return unknown("a valid token from 'scontrol token'");
+        }
+        boolean administrator = server.isAdministrator(user.get());
+        if (role == Role.ADMINISTRATOR && !administrator) {
+            return Optional.of(Failures.plain(Response.Status.FORBIDDEN, "only an administrator may do this")
+                    .build());
+        }
+        caller.identify(user.get(), administrator);
+        return Optional.empty();
+    }
+
+    private static Optional<Response> unknown(String proof) {
+        return Optional.of(Failures.plain(Response.Status.UNAUTHORIZED, "this call needs " + proof)
+                .header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
+                .build());
+    }
+}

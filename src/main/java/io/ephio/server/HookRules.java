@@ -1,0 +1,51 @@
+package io.ephio.server;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.ephio.lease.Site;
+import io.ephio.placement.Policy;
+import io.ephio.request.Lua;
+import io.ephio.request.LuaTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+
+/** {@code rules.lua}, from which slurmctld checks a request at submission without calling us. */
+final class HookRules {
+    private HookRules() {}
+
+    /** A hook reads either the old file or the new one. */
+    static void write(Site site, Path folder) throws IOException {
+        Path next = Files.writeString(folder.resolve("rules.lua.new"), text(site));
+        Files.move(next, folder.resolve("rules.lua"), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    static String text(Site site) {
+        Policy policy = site.policy();
+        var pools = site.cluster().dataNodes().stream()
+                .collect(groupingBy(node -> List.of(node.capacityBytes(), (long) node.maxVolumes()), counting()))
+                .entrySet()
+                .stream()
+                .map(alike -> Map.of(
+                        "bytes",
+                        alike.getKey().get(0),
+                        "volumes",
+                        alike.getKey().get(1),
+                        "count",
+                        alike.getValue()))
+                .toList();
+        Map<String, Object> limits = Map.of(
+                "pools", pools,
+                "partitions", policy.partitions(),
+                "accounts", policy.accounts(),
+                "classes", policy.classes().keySet(),
+                "volume_bytes", policy.limits().volumeBytes(),
+                "job_bytes", policy.limits().jobBytes(),
+                "job_rate", policy.limits().jobBytesPerSecond());
+        return "return {grammar = %s,\nsite = %s}\n".formatted(LuaTable.grammar(), Lua.literal(limits));
+    }
+}

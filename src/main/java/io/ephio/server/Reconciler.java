@@ -1,0 +1,55 @@
+package io.ephio.server;
+
+import io.ephio.lease.LifeCycle;
+import io.ephio.lease.Scheduler;
+import io.ephio.lease.Writer;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+
+/** Compares leases with Slurm's jobs, so that a lost hook call leaks nothing. */
+final class Reconciler {
+    private static final System.Logger LOG = System.getLogger(Reconciler.class.getName());
+    private static final Duration PAUSE = Duration.ofSeconds(2);
+    /** On a long queue, the pauses grow so that Slurm spends little of its time on us. */
+    private static final int PAUSE_PER_WORK = 20;
+
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private final Writer writer;
+    private final LifeCycle lifeCycle;
+    private final Scheduler scheduler;
+
+    Reconciler(Writer writer, LifeCycle lifeCycle, Scheduler scheduler) {
+        this.writer = writer;
+        this.lifeCycle = lifeCycle;
+        this.scheduler = scheduler;
+    }
+
+    void serve() throws InterruptedException {
+        String trouble = "";
+        while (true) {
+            long start = System.nanoTime();
+            try {
+                compare();
+                trouble = "";
+            } catch (RuntimeException e) {
+                if (!trouble.equals(e.toString())) {
+                    LOG.log(Level.WARNING, "cannot compare leases with Slurm's jobs: " + e.getMessage());
+                }
+                trouble = e.toString();
+            }
+            long work = Duration.ofNanos(System.nanoTime() - start).toMillis();
+            Thread.sleep(Math.min(LONGEST_PAUSE.toMillis(), Math.max(PAUSE.toMillis(), work * PAUSE_PER_WORK)));
+        }
+    }
+
+    private void compare() {
+        List<LifeCycle.Question> questions = writer.read(lifeCycle::questions).join();
+        if (!questions.isEmpty()) {
+            var answers = scheduler.progress(
+                    questions.stream().map(LifeCycle.Question::job).toList());
+            writer.execute(() -> lifeCycle.reconcile(questions, answers));
+        }
+    }
+}

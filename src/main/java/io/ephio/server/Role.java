@@ -1,0 +1,15 @@
+package io.ephio.server;
+
+/** Who may make a call. */
+public enum Role {
+    ANYONE,
+    /** With a Slurm JWT; sees only what is their own, unless they are an administrator. */
+    USER,
+    ADMINISTRATOR,
+    /** slurmctld's hooks. */
+    CONTROLLER,
+    /** Prolog and Epilog. */
+    COMPUTE,
+    /** The agent of the data node that the path names. */
+    AGENT
+}

@@ -1,0 +1,130 @@
+package io.ephio.server;
+
+import com.google.common.base.Suppliers;
+import io.ephio.lease.LifeCycle;
+import io.ephio.lease.Site;
+import io.ephio.lease.Writer;
+import io.ephio.placement.Policy;
+import io.ephio.placement.PolicyFile;
+import io.ephio.placement.cluster.ClusterFile;
+import io.ephio.protocol.Settings;
+import io.ephio.protocol.SlurmToken;
+import io.ephio.slurm.SlurmScheduler;
+import io.ephio.slurm.SlurmUsers;
+import io.ephio.slurm.Slurmrestd;
+import io.ephio.store.Database;
+import io.ephio.store.SqlStore;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/** Everything behind the REST resources, put together and running. */
+final class Server {
+    private static final System.Logger LOG = System.getLogger(Server.class.getName());
+    private static final int TOKEN_SECONDS = 600;
+
+    private interface Loop {
+        void serve() throws InterruptedException;
+    }
+
+    private final Settings settings;
+    private final Tokens tokens;
+    private final SlurmUsers users;
+    private final Accounts accounts = new Accounts();
+    private final Writer writer = new Writer();
+    private final LifeCycle lifeCycle;
+
+    Server(Settings settings) throws IOException {
+        this.settings = settings;
+        tokens = new Tokens(settings);
+        Site site = readSite();
+        var store = new SqlStore(Database.sqlite(settings.state()));
+        var slurmrestd = new Slurmrestd(
+                settings.slurmrestd(),
+                Suppliers.memoizeWithExpiration(
+                        () -> SlurmToken.request(TOKEN_SECONDS), Duration.ofSeconds(TOKEN_SECONDS / 10)));
+        var scheduler = new SlurmScheduler(slurmrestd);
+        users = new SlurmUsers(slurmrestd);
+        lifeCycle = new LifeCycle(
+                site,
+                new LifeCycle.World(
+                        store,
+                        scheduler,
+                        writer,
+                        InstantSource.system(),
+                        new SecureRandom(),
+                        settings.mountRoot(),
+                        settings.unmountPatience()));
+        HookRules.write(site, settings.state());
+        start("writer", () -> writer.serve(lifeCycle::settle));
+        start("reconciler", new Reconciler(writer, lifeCycle, scheduler)::serve);
+    }
+
+    /** A server that has lost one of its loops must not go on looking healthy. */
+    private static void start(String name, Loop loop) {
+        var thread = new Thread(
+                () -> {
+                    try {
+                        loop.serve();
+                    } catch (InterruptedException | RuntimeException | Error e) {
+                        LOG.log(Level.ERROR, "the " + name + " has stopped", e);
+                        Runtime.getRuntime().halt(1);
+                    }
+                },
+                name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private Site readSite() {
+        Path policy = settings.file("policy.yaml");
+        Site site = Site.of(
+                ClusterFile.read(settings.file("cluster.yaml")),
+                Files.exists(policy) ? PolicyFile.read(policy) : Policy.defaults());
+        site.placer().warmUp();
+        return site;
+    }
+
+    synchronized String reload() throws IOException {
+        Site site = readSite();
+        HookRules.write(site, settings.state());
+        return writer.call(
+                        () -> lifeCycle.reload(site),
+                        () -> "reloaded: %d fabric(s), %d data node(s)"
+                                .formatted(
+                                        site.cluster().fabrics().size(),
+                                        site.dataNodes().size()))
+                .join();
+    }
+
+    boolean isAdministrator(String user) {
+        return user.equals("root")
+                || user.equals(System.getProperty("user.name"))
+                || settings.admins().contains(user);
+    }
+
+    Accounts accounts() {
+        return accounts;
+    }
+
+    Tokens tokens() {
+        return tokens;
+    }
+
+    SlurmUsers users() {
+        return users;
+    }
+
+    Writer writer() {
+        return writer;
+    }
+
+    /** To be touched only through {@link #writer}. */
+    LifeCycle lifeCycle() {
+        return lifeCycle;
+    }
+}
