@@ -7,7 +7,7 @@ public enum Cost {
     /** Bandwidth that jobs would lose, this one included, if all did their I/O at once. */
     OVERLOAD(1),
     /** Each byte, for each switch-to-switch link that it crosses. */
-    TRUNK_HOPS(0.01),
+    TRUNK_HOPS(0.02),
     /** Filling the trunks, which later jobs will need; steeper as one nears full. */
     TRUNK_ROOM(0.2),
     /** Taking a data node's bandwidth, which its own neighbours will need; steeper as it nears full. */

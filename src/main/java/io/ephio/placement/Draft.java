@@ -29,7 +29,7 @@ final class Draft {
         }
     }
 
-    private static final int OPTIONS_WANTED = Integer.getInteger("options", 2048);
+    private static final int OPTIONS_WANTED = 2048;
     private static final int LEAST_OPTIONS = 16;
     private static final int MOST_OPTIONS = 64;
     /** More than any cost, so that an option that breaks a rule comes last. */
@@ -63,6 +63,15 @@ final class Draft {
             groups.addAll(own);
             own.forEach(group -> nominate(group, options));
             complete = complete && seat(own);
+        }
+        if (complete) {
+            List<Option> chosen = demands.stream().flatMap(this::chosen).toList();
+            int[] counts = chosen.stream().mapToInt(option -> option.count).toArray();
+            chosen.forEach(option -> tally.add(option, -option.count));
+            tally.countLosses();
+            for (int i = 0; i < counts.length; i++) {
+                tally.add(chosen.get(i), counts[i]);
+            }
         }
     }
 
@@ -160,10 +169,10 @@ final class Draft {
             if (best == null || best.equals(fresh)) {
                 return best;
             }
-            long cost = tally.cost();
+            double cost = tally.startCost();
             long breach = tally.breach();
             tally.add(best, 1);
-            best.lastCost = tally.cost() - cost + BREACH * (tally.breach() - breach);
+            best.lastCost = tally.startCost() - cost + BREACH * (tally.breach() - breach);
             tally.add(best, -1);
             fresh = fresh == null || best.lastCost < fresh.lastCost ? best : fresh;
         }

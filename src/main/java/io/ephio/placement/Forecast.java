@@ -9,7 +9,8 @@ import java.util.List;
  * jobs count until they end. Nodes that are idle, or will be, bring the cluster's mean load to their nearest data nodes.
  */
 final class Forecast {
-    static final double MEAN = Double.parseDouble(System.getProperty("mean", "1"));
+    /** Demand comes in lumps, so room for just the mean would often be too little. */
+    private static final double MARGIN = 1.6;
     /** The part of all drives' bandwidth from which a cluster counts as busy. */
     private static final double BUSY = 0.3;
 
@@ -31,7 +32,7 @@ final class Forecast {
         }
         pressure = Math.min(1, Math.pow(total / offered / BUSY, 2));
         meanNodeRate =
-                MEAN * total / Math.max(1, ledger.network().neighbourhoods().computeNodes());
+                MARGIN * total / Math.max(1, ledger.network().neighbourhoods().computeNodes());
     }
 
     /** From 0 on an idle cluster to 1 on a busy one: how likely later jobs are to need the room that this one takes. */

@@ -14,7 +14,7 @@ import java.util.Random;
  * all of a group's seats on one option together, which relieves what no single one can.
  */
 public final class Moves implements MoveIteratorFactory<Seating, Moves.Reseat> {
-    private static final int MOST_LOOKS = 64;
+    private static final int MOST_LOOKS = 32;
 
     @Override
     public long getSize(ScoreDirector<Seating> director) {

@@ -1,5 +1,6 @@
 package io.ephio.placement;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -27,10 +28,11 @@ final class Pipe {
     private long reserved;
     private long asked;
     private long price;
+    private long strain;
     private double level = Double.POSITIVE_INFINITY;
     // In the order of the loads. Few pipes are ever overloaded, so these are filled in only then.
     private Pace[] paces = {};
-    private long[] shortfalls = {};
+    private int[] slots = {};
 
     Pipe(Tally tally, int resource, double expected) {
         this.tally = tally;
@@ -51,6 +53,7 @@ final class Pipe {
             loads[tally.demands.size() + i] = claims.get(i).amount();
         }
         price = price();
+        strain = strain();
     }
 
     void add(Demand demand, long load) {
@@ -65,7 +68,12 @@ final class Pipe {
         long before = price;
         price = price();
         tally.charge(room, price - before);
-        share();
+        before = strain;
+        strain = strain();
+        tally.addStrain(strain - before);
+        if (tally.countsLosses()) {
+            share();
+        }
     }
 
     /** All that is asked of it, guaranteed or not. */
@@ -86,15 +94,12 @@ final class Pipe {
         }
         if (paces.length == 0) {
             paces = tally.pacesOn(resource);
-            shortfalls = new long[paces.length];
+            slots = new int[paces.length];
+            Arrays.setAll(slots, i -> paces[i].newSlot());
         }
         level = overloaded ? fairLevel() : Double.POSITIVE_INFINITY;
         for (int i = 0; i < paces.length; i++) {
-            long shortfall = loads[i] == 0 ? 0 : paces[i].shortfall(level);
-            if (shortfall != shortfalls[i]) {
-                tally.charge(Cost.OVERLOAD, paces[i].add(shortfall - shortfalls[i]));
-                shortfalls[i] = shortfall;
-            }
+            tally.charge(Cost.OVERLOAD, paces[i].limit(slots[i], loads[i] == 0 ? Double.POSITIVE_INFINITY : level));
         }
     }
 
@@ -121,6 +126,12 @@ final class Pipe {
     /** What is guaranteed beyond what may be. */
     long excess() {
         return Math.max(0, reserved - reservable);
+    }
+
+    /** Rises ever more steeply with the overload, so that the least strain is that of an even spread. */
+    private long strain() {
+        double over = (double) (load() - limit);
+        return over <= 0 ? 0 : (long) (tally.strainWeight * over * over / load());
     }
 
     private long price() {

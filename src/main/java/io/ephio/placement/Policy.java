@@ -65,6 +65,10 @@ public record Policy(
     /** What stands in for a missing {@code bw}, and for the size of a dataset that nobody has measured. */
     public record Assumed(long nodeBytesPerSecond, long datasetBytes) {}
 
+    public Policy {
+        weights = Maps.immutableEnumMap(weights);
+    }
+
     public static Policy defaults() {
         return new Policy(
                 Maps.toMap(EnumSet.allOf(Cost.class), Cost::defaultWeight),

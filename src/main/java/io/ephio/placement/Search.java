@@ -4,6 +4,7 @@ import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.api.solver.SolverFactory;
 import ai.timefold.solver.core.config.heuristic.selector.move.factory.MoveIteratorFactoryConfig;
 import ai.timefold.solver.core.config.localsearch.LocalSearchPhaseConfig;
+import ai.timefold.solver.core.config.localsearch.decider.acceptor.AcceptorType;
 import ai.timefold.solver.core.config.localsearch.decider.acceptor.LocalSearchAcceptorConfig;
 import ai.timefold.solver.core.config.localsearch.decider.forager.LocalSearchForagerConfig;
 import ai.timefold.solver.core.config.score.director.ScoreDirectorFactoryConfig;
@@ -19,15 +20,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.logging.Level;
-import java.util.logging.Logger;
+import org.jboss.logmanager.LogContext;
 
 /** Improves a greedy start with Timefold. It is seeded and stops by move count, so results repeat. */
 final class Search {
     /** Of a larger job, an even sample moves. */
     static final int MOST_MOVABLE = 512;
-
-    /** Held, because the log manager would forget the level of a logger that nothing refers to. */
-    private static final Logger SOLVER_LOG = Logger.getLogger("ai.timefold");
 
     private final Supplier<Solver<Seating>> solver = Suppliers.memoize(this::solver);
     private final long moves;
@@ -73,11 +71,12 @@ final class Search {
     }
 
     private Solver<Seating> solver() {
-        SOLVER_LOG.setLevel(Level.WARNING);
+        // Left alone, the solver logs every decision and formats a line for every move.
+        LogContext.getLogContext().getLogger("ai.timefold").setLevel(Level.WARNING);
         var phase = new LocalSearchPhaseConfig()
                 .withMoveSelectorConfig(new MoveIteratorFactoryConfig().withMoveIteratorFactoryClass(Moves.class))
                 .withAcceptorConfig(
-                        new LocalSearchAcceptorConfig().withLateAcceptanceSize(Integer.getInteger("late", 1)))
+                        new LocalSearchAcceptorConfig().withAcceptorTypeList(List.of(AcceptorType.HILL_CLIMBING)))
                 .withForagerConfig(new LocalSearchForagerConfig().withAcceptedCountLimit(1));
         var config = new SolverConfig()
                 .withEnvironmentMode(EnvironmentMode.NO_ASSERT)

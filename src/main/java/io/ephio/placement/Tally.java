@@ -3,7 +3,6 @@ package io.ephio.placement;
 import ai.timefold.solver.core.api.score.buildin.hardsoftlong.HardSoftLongScore;
 import io.ephio.placement.cluster.DataNode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // an EnumMap would box on every move
 final class Tally {
     private static final Cost[] COSTS = Cost.values();
+    private static final double STRAIN_PART = 0.5;
+    private static final double START_STRAIN = 40;
 
     final Ledger ledger;
     final Policy policy;
     final List<Demand> demands;
+    final double strainWeight;
 
     private final Conditions conditions;
     private final Forecast forecast;
@@ -34,6 +36,8 @@ final class Tally {
     private final long[] breaches = new long[Rule.values().length];
     private long cost;
     private long breach;
+    private long strain;
+    private boolean countsLosses;
 
     Tally(Ledger ledger, Policy policy, Conditions conditions, List<Demand> demands, List<Cohort> cohorts) {
         this.ledger = ledger;
@@ -45,6 +49,11 @@ final class Tally {
         stores = new Store[ledger.network().dataNodes().size()];
         copies = new int[demands.size()];
         ownPaces = demands.stream().map(demand -> pace(demand.traffic())).toList();
+        strainWeight = STRAIN_PART * policy.weight(Cost.OVERLOAD);
+    }
+
+    /** From here on, the score includes what each job loses. No option may have members while this is called. */
+    void countLosses() {
         // A job that is slowed already loses less from more overload elsewhere, and that loss is not this decision's.
         for (int resource = 0; resource < pipes.length; resource++) {
             long load = ledger.asked(resource) + ledger.reserved(resource);
@@ -54,8 +63,25 @@ final class Tally {
                 pipe(resource).share();
             }
         }
-        cost = 0;
-        Arrays.fill(costs, 0);
+        charge(Cost.OVERLOAD, -cost(Cost.OVERLOAD));
+        countsLosses = true;
+    }
+
+    boolean countsLosses() {
+        return countsLosses;
+    }
+
+    /**
+     * What the greedy start goes by. A job that has lost much loses less with each further byte, so its losses would lead
+     * a greedy choice to heap overload in one place. Strain, weighed heavily, spreads it.
+     */
+    double startCost() {
+        return cost + START_STRAIN * strain;
+    }
+
+    void addStrain(long amount) {
+        strain += amount;
+        charge(Cost.OVERLOAD, amount);
     }
 
     /** The price of using a resource up to this part of it. Its slope is 1 at full use and beyond. */

@@ -39,7 +39,7 @@ public final class Replay {
 
     private record Workspace(Shard space, double expiry) {}
 
-    private static final int MOMENTS = Integer.getInteger("moments", 50);
+    private static final int MOMENTS = 50;
 
     private final String name;
     private final Ledger ledger;
