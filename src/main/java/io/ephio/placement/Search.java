@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.logging.Level;
+import java.util.stream.LongStream;
 import org.jboss.logmanager.LogContext;
 
 /** Improves a greedy start with Timefold. It is seeded and stops by move count, so results repeat. */
@@ -39,6 +40,9 @@ final class Search {
         if (moves == 0) {
             return "the policy turns the search off";
         }
+        if (isUnbeatable(draft)) {
+            return "no search was needed: each node has its cheapest way, and nothing is overloaded";
+        }
         if (Enumeration.suits(draft)) {
             Enumeration.improve(draft);
             return "no choice among the candidates costs less: all were tried";
@@ -49,6 +53,26 @@ final class Search {
         best.seats.forEach(best::count);
         return "a search of %d moves saved %s on the greedy start"
                 .formatted(moves, Rates.format(Math.max(0, start - draft.tally.cost())));
+    }
+
+    /**
+     * True if the start pays only each group's least tolls, and for the data nodes that it touches. To touch one fewer
+     * cannot be worth a longer way unless the policy weighs that above a trunk hop.
+     */
+    private static boolean isUnbeatable(Draft draft) {
+        Tally tally = draft.tally;
+        long least = 0;
+        for (Group group : draft.groups) {
+            least += group.members()
+                    * group.options.stream()
+                            .mapToLong(option -> LongStream.of(option.tolls).sum())
+                            .min()
+                            .orElseThrow();
+        }
+        return draft.isFeasible()
+                && tally.cost(Cost.OVERLOAD) == 0
+                && tally.cost() - tally.cost(Cost.DATA_NODES) == least
+                && tally.policy.weight(Cost.DATA_NODES) <= tally.policy.weight(Cost.TRUNK_HOPS);
     }
 
     private static List<Seat> seats(Draft draft) {
