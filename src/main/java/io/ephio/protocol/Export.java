@@ -4,11 +4,17 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * The way to one volume. For {@link Transport#LOCAL} only the transport counts.
+ * One lease's way to one volume. For {@link Transport#LOCAL} only the id and the transport count. A shared volume is
+ * served by the kernel's nfsd over RDMA, and by a ganesha process of this export's own over TCP.
  *
+ * @param id never reused; also the UUID of its NVMe namespace
  * @param address the data node's address or name on the fabric, which the agent resolves
+ * @param subsystemNqn ends with the volume's id
+ * @param clients of a block device
+ * @param nfsClients the numeric addresses that may mount a shared volume; none at first, then more as Prologs call
  */
-public record Export(Transport transport, String address, String subsystemNqn, List<Client> clients) {
+public record Export(
+        UUID id, Transport transport, String address, String subsystemNqn, List<Client> clients, List<String> nfsClients) {
     /** The port that is assigned to NVMe over Fabrics. */
     public static final int PORT = 4420;
 

@@ -9,5 +9,13 @@ import java.util.UUID;
  *
  * @param version equal for equal orders; the agent hands it back as {@link Report#applied}
  * @param release the only volumes that the agent may delete
+ * @param transfers one that is no longer listed is stopped and forgotten. Those of one volume and one lease run in
+ *     the order of this list, each whether or not the one before it failed.
+ * @param stagingRoots the only folders that transfers may reach
  */
-public record Orders(String version, List<VolumeOrder> volumes, List<UUID> release) {}
+public record Orders(
+        String version,
+        List<VolumeOrder> volumes,
+        List<UUID> release,
+        List<TransferOrder> transfers,
+        List<String> stagingRoots) {}

@@ -1,14 +1,16 @@
 package io.ephio.protocol;
 
+import java.util.Map;
 import java.util.UUID;
 
 /**
  * One volume, as its agent finds it.
  *
- * @param endpoint of an exported volume, the numeric address that serves it, or its loop device; otherwise ""
+ * @param endpoints for each export, one word: the numeric address that serves a block device, its loop device, or what
+ *     Prolog needs to mount it over NFS
  * @param problem why it failed or cannot be removed yet; otherwise ""
  */
-public record VolumeReport(UUID id, State state, long sizeBytes, String endpoint, String problem) {
+public record VolumeReport(UUID id, State state, long sizeBytes, Map<UUID, String> endpoints, String problem) {
     /** How far the agent has come with a volume. */
     public enum State {
         /** Being made, changed or removed. */
