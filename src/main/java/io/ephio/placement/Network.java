@@ -160,20 +160,20 @@ final class Network {
         return routes.get(fabric).portBytesPerSecond(from.vertices().get(fabric));
     }
 
-    /** One way for each fabric that joins the two, or only the local one. */
+    /** One way for each fabric that joins the two, or only a direct one. */
     List<Way> ways(Position from, int dataNode) {
-        if (from.isLocalTo(dataNode)) {
-            return List.of(Way.local(dataNode));
+        if (from.isAt(dataNode)) {
+            return List.of(Way.direct(dataNode));
         }
         var ways = new ArrayList<Way>(fabrics.size());
         for (int fabric = 0; fabric < fabrics.size(); fabric++) {
             Optional<Route> route =
                     routes.get(fabric).route(from.vertices().get(fabric), targets.get(fabric)[dataNode]);
             if (route.isPresent()) {
-                ways.add(new Way(dataNode, fabric, route.get()));
+                ways.add(new Way(dataNode, fabric, route.get(), from.isLocalTo(dataNode)));
             }
         }
-        return ways;
+        return ways.isEmpty() && from.isLocalTo(dataNode) ? List.of(Way.direct(dataNode)) : ways;
     }
 
     /** The way that a shard's node takes. If the cluster no longer has it, the drives are all that is left of it. */
@@ -181,14 +181,14 @@ final class Network {
         return ways(from, dataNode).stream()
                 .filter(way -> fabricName(way).equals(fabric))
                 .findFirst()
-                .orElse(Way.local(dataNode));
+                .orElse(Way.direct(dataNode));
     }
 
     String fabricName(Way way) {
         return way.route() == null ? "" : fabrics.get(way.fabric()).name();
     }
 
-    /** The fewest trunk hops to each data node on any fabric: -1 if it is local, and MAX_VALUE with no path. */
+    /** The fewest trunk hops to each data node on any fabric: -1 if it is direct, and MAX_VALUE with no path. */
     int[] distances(Position from) {
         int[] least = new int[dataNodes().size()];
         Arrays.fill(least, Integer.MAX_VALUE);
@@ -198,7 +198,9 @@ final class Network {
                 least[i] = hops[i] == Routes.NONE ? least[i] : Math.min(least[i], hops[i]);
             }
         }
-        from.local().forEach(dataNode -> least[dataNode] = -1);
+        from.local().stream()
+                .filter(dataNode -> from.isAt(dataNode) || least[dataNode] == Integer.MAX_VALUE)
+                .forEach(dataNode -> least[dataNode] = -1);
         return least;
     }
 
@@ -245,6 +247,7 @@ final class Network {
             var position = new Position(
                     routes.stream().map(one -> one.vertex(name)).toList(),
                     cluster.islandOf().get(name),
+                    dataNode(name),
                     List.copyOf(local.get(name)));
             hosts.put(name, new Host(hosts.size(), numbers.computeIfAbsent(position, unused -> numbers.size())));
         }

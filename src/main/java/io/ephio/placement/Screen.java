@@ -101,35 +101,35 @@ final class Screen {
         return group.options.size() > before ? Optional.empty() : Optional.of(furthest);
     }
 
-    /** For each fabric on which all cohorts reach the data node, their ways. Local ones go with any fabric. */
+    /** For each fabric on which all cohorts reach the data node, their ways. Direct ones go with any fabric. */
     private Collection<List<Way>> waysByFabric(Group group, int dataNode) {
         List<List<Way>> choices = List.of(new ArrayList<>());
         int remote = -1;
         for (Cohort cohort : group.cohorts) {
             var longer = new ArrayList<List<Way>>(1);
             List<Way> ways = network.ways(cohort.position(), dataNode);
-            boolean local = cohort.position().isLocalTo(dataNode);
+            boolean direct = ways.size() == 1 && ways.get(0).route() == null;
             for (List<Way> choice : choices) {
                 for (Way way : ways) {
-                    if (local || remote < 0 || choice.get(remote).fabric() == way.fabric()) {
-                        List<Way> extended = local || remote >= 0 ? choice : new ArrayList<>(choice);
+                    if (direct || remote < 0 || choice.get(remote).fabric() == way.fabric()) {
+                        List<Way> extended = direct || remote >= 0 ? choice : new ArrayList<>(choice);
                         extended.add(way);
                         longer.add(extended);
                     }
                 }
             }
             choices = longer;
-            if (remote < 0 && !local && !choices.isEmpty()) {
+            if (remote < 0 && !direct && !choices.isEmpty()) {
                 remote = choices.get(0).size() - 1;
             }
         }
         return choices;
     }
 
-    /** That of the ways that cross a network, if any do. */
+    /** That of the ways that are not local, if there are any. */
     private Optional<Transport> transport(DataNode dataNode, List<Way> ways) {
         for (Way way : ways) {
-            if (way.route() != null) {
+            if (!way.local()) {
                 if (network.fabrics().get(way.fabric()).kind() != FabricKind.TCP && offers(dataNode, Transport.RDMA)) {
                     return Optional.of(Transport.RDMA);
                 }
@@ -190,7 +190,7 @@ final class Screen {
                 double free = Math.max(0, 1 - (demand.guaranteed() ? use.reserved() : use.all()));
                 portRate = Math.min(portRate, Math.round(free * route.portBytesPerSecond()));
                 toll(tolls, Cost.TRUNK_HOPS, rate * route.trunkHops());
-                toll(tolls, Cost.TCP, transport == Transport.TCP ? rate : 0);
+                toll(tolls, Cost.TCP, transport == Transport.TCP && !way.local() ? rate : 0);
                 toll(
                         tolls,
                         Cost.ISLANDS,
@@ -230,6 +230,6 @@ final class Screen {
         return from != null
                 && to != null
                 && !from.equals(to)
-                && !cohort.position().isLocalTo(dataNode);
+                && !cohort.position().isAt(dataNode);
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a service on one data node, with the compute nodes that reach it in one way.
  *
- * @param fabric empty if no network is crossed
+ * @param fabric on which its bandwidth is booked; empty if it crosses no link
  * @param volumes those that this shard adds: none where the data node already holds the data, or where another shard of
  *     the service brings the one volume that they share
  * @param bytesPerSecond of the whole shard; its nodes have equal parts

@@ -17,14 +17,15 @@ final class Shards {
         var nodesOf = new TreeMap<Key, List<String>>(
                 Comparator.comparingInt((Key key) -> key.demand().index())
                         .thenComparingInt(Key::dataNode)
-                        .thenComparing(Key::fabric));
+                        .thenComparing(Key::fabric)
+                        .thenComparing(Key::transport));
         for (Group group : groups) {
             int next = 0;
             for (Option option : served(group)) {
                 for (int i = 0; i < option.ways.size(); i++) {
                     Way way = option.ways.get(i);
                     List<String> nodes = group.cohorts.get(i).nodes();
-                    Transport transport = way.route() == null ? Transport.LOCAL : option.transport;
+                    Transport transport = way.local() ? Transport.LOCAL : option.transport;
                     nodesOf.computeIfAbsent(
                                     new Key(
                                             group.demand,

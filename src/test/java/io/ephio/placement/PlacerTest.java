@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import io.ephio.placement.cluster.ClusterFile;
 import io.ephio.protocol.Json;
+import io.ephio.protocol.Transport;
 import io.ephio.request.Directives;
 import io.ephio.request.Service;
 import io.ephio.units.Hostlist;
@@ -78,6 +79,14 @@ class PlacerTest {
     void eachNodeGetsTheDataNodeOnItsLeafWhileThatSuffices() {
         assertThat(brief(place("cn[12-18]", "scratch size=2TB bw=2GB/s")))
                 .containsExactly("dn1 cn[12-16]", "dn2 cn[17-18]");
+    }
+
+    @Test
+    void sharingAKernelChangesOnlyTheTransport() throws IOException {
+        site(THREE_LEAVES.replace("max-volumes: 10", "local-to: \"cn[01-48]\""), "");
+        List<Shard> shards = place("cn[16-17,33]", "scratch size=1GB");
+        assertThat(brief(shards)).containsExactly("dn1 cn16", "dn2 cn17", "dn3 cn33");
+        assertThat(shards).extracting(Shard::transport).containsOnly(Transport.LOCAL);
     }
 
     @Test
