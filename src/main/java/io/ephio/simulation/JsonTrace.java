@@ -105,7 +105,7 @@ final class JsonTrace {
         String nodes = text(required.apply("nodes"), ",");
         names.computeNodes(nodes);
         return new Job(
-                id.isNumber() ? id.numberValue() : text(id, ","),
+                id.canConvertToExactIntegral() && id.canConvertToLong() ? (Object) id.longValue() : text(id, ","),
                 start,
                 end,
                 end,

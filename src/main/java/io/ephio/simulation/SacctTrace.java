@@ -1,12 +1,13 @@
 package io.ephio.simulation;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import io.ephio.input.BadInput;
 import io.ephio.input.Problems;
+import io.ephio.input.Words;
 import io.ephio.placement.Names;
 import io.ephio.units.Durations;
 import java.util.ArrayList;
@@ -18,7 +19,13 @@ import java.util.Set;
 final class SacctTrace {
     private static final String COMMAND =
             "sacct --allusers --allocations --parsable2 --format=JobID,Start,End,Timelimit,NodeList,Partition,Account";
-    private static final Splitter CELLS = Splitter.on('|').trimResults();
+    /** sacct's own, and those that --delimiter and spreadsheets commonly give. */
+    private static final CharMatcher DELIMITERS = CharMatcher.anyOf("|,;\t");
+
+    private static final CharMatcher AROUND_CELLS = CharMatcher.whitespace().or(CharMatcher.is('"'));
+    /** 1973 in seconds. A smaller number is more likely a spreadsheet's count of days. */
+    private static final double EARLIEST = 1e8;
+
     private static final Set<String> NO_VALUE =
             Set.of("", "none", "unknown", "none assigned", "unlimited", "partition_limit", "invalid", "00:00:00");
 
@@ -27,6 +34,7 @@ final class SacctTrace {
     private final RequestModel model;
     private final Multiset<String> skipped = LinkedHashMultiset.create();
     private List<String> headings = List.of();
+    private char delimiter = '|';
 
     SacctTrace(String file, Names names, RequestModel model) {
         this.file = file;
@@ -40,11 +48,16 @@ final class SacctTrace {
         int number = 0;
         for (String line : Splitter.onPattern("\r\n?|\n").split(text)) {
             number++;
-            List<String> cells = CELLS.splitToList(line);
-            List<String> lower = Lists.transform(cells, Ascii::toLowerCase);
+            if (headings.isEmpty() && DELIMITERS.matchesAnyOf(line)) {
+                delimiter = line.charAt(DELIMITERS.indexIn(line));
+            }
+            List<String> cells = cells(line);
+            List<String> lower = cells.stream()
+                    .map(cell -> Ascii.toLowerCase(CharMatcher.anyOf(" _-").removeFrom(cell)))
+                    .toList();
             if (lower.containsAll(List.of("start", "end", "nodelist"))
                     && (lower.contains("jobid") || lower.contains("jobidraw"))) {
-                headings = List.copyOf(lower);
+                headings = lower;
             } else if (!headings.isEmpty()
                     && cells.size() > 1
                     && !line.stripLeading().startsWith("#")) {
@@ -69,14 +82,14 @@ final class SacctTrace {
 
     private Optional<Job> job(List<String> cells) {
         if (cells.size() != headings.size()) {
-            throw new BadInput("%d columns under %d headings; leave out columns that may hold a '|', such as JobName"
-                    .formatted(cells.size(), headings.size()));
+            throw new BadInput("%d columns under %d headings; a value, such as a JobName, may hold the delimiter '%c'"
+                    .formatted(cells.size(), headings.size(), delimiter));
         }
         String id = cells.get(headings.indexOf(headings.contains("jobid") ? "jobid" : "jobidraw"));
         if (id.contains(".")) {
             return Optional.empty(); // a step of a job that has its own line
         }
-        Optional<Double> start = cell(cells, "start").map(time -> Trace.seconds("Start", time));
+        Optional<Double> start = cell(cells, "start").map(time -> seconds("Start", time));
         Optional<String> nodes = cell(cells, "nodelist");
         if (start.isEmpty() || nodes.isEmpty()) {
             skipped.add("jobs that never started");
@@ -89,7 +102,7 @@ final class SacctTrace {
         Optional<Double> limit = cell(cells, "timelimit")
                 .map(time -> start.get() + Durations.parse(time).toSeconds());
         double end = cell(cells, "end")
-                .map(time -> Trace.seconds("End", time))
+                .map(time -> seconds("End", time))
                 .or(() -> limit)
                 .orElse(Double.POSITIVE_INFINITY);
         if (end < start.get()) {
@@ -105,6 +118,37 @@ final class SacctTrace {
                 model.requestOf(id),
                 cell(cells, "partition").orElse(null),
                 cell(cells, "account").orElse(null)));
+    }
+
+    /** A delimiter inside quotes, or inside a hostlist's brackets, is text. */
+    private List<String> cells(String line) {
+        var cells = new ArrayList<String>();
+        int start = 0;
+        char closing = 0;
+        for (int i = 0; i < line.length(); i++) {
+            char next = line.charAt(i);
+            if (closing != 0) {
+                closing = next == closing ? 0 : closing;
+            } else if (next == delimiter) {
+                cells.add(AROUND_CELLS.trimFrom(line.substring(start, i)));
+                start = i + 1;
+            } else if (next == '"' && i == start) {
+                closing = '"';
+            } else if (next == '[' && delimiter == ',') {
+                closing = ']';
+            }
+        }
+        cells.add(AROUND_CELLS.trimFrom(line.substring(start)));
+        return cells;
+    }
+
+    private static double seconds(String heading, String time) {
+        double seconds = Trace.seconds(heading, time);
+        if (seconds < EARLIEST) {
+            throw new BadInput(
+                    heading + " is " + Words.quote(time) + ", which may be days or seconds; keep sacct's own times");
+        }
+        return seconds;
     }
 
     private Optional<String> cell(List<String> cells, String heading) {

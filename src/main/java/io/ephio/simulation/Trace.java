@@ -49,7 +49,7 @@ public record Trace(List<Job> jobs, List<String> notes) {
         try {
             return Instant.from(DateTimeFormatter.ISO_DATE_TIME
                             .withZone(ZoneOffset.UTC)
-                            .parse(text.replace(' ', 'T')))
+                            .parse(text.replace(' ', 'T').replace('/', '-')))
                     .getEpochSecond();
         } catch (DateTimeException e) {
             throw new BadInput(

@@ -60,6 +60,20 @@ class TraceTest {
     }
 
     @Test
+    void readsSacctAfterASpreadsheet() throws IOException {
+        String row = "11|2026-03-01T09:00:00|2026-03-01T09:10:00|cn[01,03]";
+        List<Job> clean = read("JobID|Start|End|NodeList\n" + row).jobs();
+        assertThat(read("Job ID,Start,End,Node List\r\n" + row.replace('|', ','))
+                        .jobs())
+                .isEqualTo(clean);
+        assertThat(read("JobID;Start;End;NodeList\n\"" + row.replace("|", "\";\"") + "\"")
+                        .jobs())
+                .isEqualTo(clean);
+        assertThatThrownBy(() -> read("JobID|Start|End|NodeList\n11|46082.375|46082.5|cn01"))
+                .hasMessageContaining("days or seconds");
+    }
+
+    @Test
     void readsSacctAndSaysWhatItLeftOut() throws IOException {
         Trace trace = read("""
                 $ sacct -P -o NodeList,JobID,Start,End,Timelimit
