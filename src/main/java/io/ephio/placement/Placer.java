@@ -32,7 +32,8 @@ public final class Placer {
     }
 
     /** Works out the distances and runs the solver, so that the first real decisions are as quick as later ones. */
-    public void warmUp() {
+    public synchronized void warmUp() {
+        search.warmUp();
         List<String> hosts = network.hosts().keySet().stream().sorted().toList();
         Ledger ledger = newLedger();
         for (int i = 0; i < WARM_UP_DECISIONS && !hosts.isEmpty(); i++) {

@@ -18,6 +18,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.stream.LongStream;
@@ -33,6 +34,11 @@ final class Search {
 
     Search(long moves) {
         this.moves = moves;
+    }
+
+    /** Builds the solver, which is otherwise left until a draft needs it. */
+    void warmUp() {
+        Objects.requireNonNull(solver.get());
     }
 
     /** Never makes the draft worse. Returns what was done, in words. */
@@ -95,6 +101,8 @@ final class Search {
     }
 
     private Solver<Seating> solver() {
+        // The log manager complains on standard error if it is first used without having been named.
+        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
         // Left alone, the solver logs every decision and formats a line for every move.
         LogContext.getLogContext().getLogger("ai.timefold").setLevel(Level.WARNING);
         var phase = new LocalSearchPhaseConfig()
