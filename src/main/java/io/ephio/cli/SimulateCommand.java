@@ -94,6 +94,7 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        PlanLogging.nameManager();
         Map<String, Policy> policies = policies();
         var model = new RequestModel(light, heavy, heavyPercent);
         Cluster cluster = ClusterFile.read(clusterFile);

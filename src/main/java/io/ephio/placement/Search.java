@@ -101,8 +101,7 @@ final class Search {
     }
 
     private Solver<Seating> solver() {
-        // The log manager complains on standard error if it is first used without having been named.
-        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+
         // Left alone, the solver logs every decision and formats a line for every move.
         LogContext.getLogContext().getLogger("ai.timefold").setLevel(Level.WARNING);
         var phase = new LocalSearchPhaseConfig()
