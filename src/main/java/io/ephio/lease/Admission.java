@@ -1,111 +1,196 @@
 package io.ephio.lease;
 
+import io.ephio.input.CannotBeDone;
 import io.ephio.lease.Claims.Room;
-import io.ephio.placement.Ledger;
+import io.ephio.placement.cluster.DataNode;
+import io.ephio.request.Direction;
 import io.ephio.units.Sizes;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Gives waiting leases their claims, in Slurm's order of priority, so that no job starts and then finds no room. */
+/**
+ * Gives waiting leases their claims, in Slurm's order of priority, so that no job starts and then finds no room. The
+ * first job that is due and lacks room keeps all behind it waiting, so that small requests cannot starve it.
+ */
 final class Admission {
     /** Each new reason is a write to Slurm, and the amounts in it change all the time. */
     private static final Duration REASON_LIFE = Duration.ofMinutes(1);
 
-    private static final String NO_AGENTS = "no data node is up";
-    private static final Comparator<Lease> PRIORITY =
-            Comparator.<Lease>comparingLong(lease -> -lease.job.priority()).thenComparingLong(lease -> lease.job.id());
+    private static final long IDLE_MILLIS = 1000;
+    /** A long queue is gone through less often, so that it takes a bounded part of the writer's time. */
+    private static final int LEASES_PER_MILLI = 10;
 
-    private record Asked(Site site, Job job, Claims claims) {}
+    private static final Comparator<Lease> PRIORITY = Comparator.<Lease>comparingLong(
+                    lease -> -lease.standing.priority())
+            .thenComparingLong(lease -> lease.job.id());
+
+    /** One pass through the queue. */
+    private final class Round {
+        final Quotas quotas = quotasNow.get();
+        final Claims promised = space.promised();
+        List<Room> rooms = space.rooms();
+        @Nullable Lease first;
+        boolean relieved;
+
+        long free() {
+            return Math.max(0, rooms.stream().mapToLong(Room::bytes).sum() - promised.bytes());
+        }
+
+        boolean plenty() {
+            return free() >= books.site().cluster().dataNodes().stream().mapToLong(DataNode::capacityBytes).sum() / 2;
+        }
+    }
 
     private final Books books;
     private final Leases leases;
-    private final Agents agents;
+    private final Space space;
+    private final Inventory inventory;
+    private final Supplier<Quotas> quotasNow;
+    private final Relief relief;
+    private final Deferrals deferrals;
+    private final Entrance entrance;
     private final Ending ending;
-    private final Map<Lease, Asked> asked = new HashMap<>();
     private long decidedAt = -1;
+    private long decidedMillis;
+    private boolean contended;
 
-    Admission(Books books, Leases leases, Agents agents, Ending ending) {
+    Admission(
+            Books books,
+            Leases leases,
+            Space space,
+            Inventory inventory,
+            Supplier<Quotas> quotasNow,
+            Relief relief,
+            Deferrals deferrals,
+            Entrance entrance,
+            Ending ending) {
         this.books = books;
         this.leases = leases;
-        this.agents = agents;
+        this.space = space;
+        this.inventory = inventory;
+        this.quotasNow = quotasNow;
+        this.relief = relief;
+        this.deferrals = deferrals;
+        this.entrance = entrance;
         this.ending = ending;
     }
 
-    void advance() {
-        if (decidedAt == books.changes()) {
-            return;
-        }
-        asked.keySet().removeIf(lease -> !lease.phase.within(Phase.WAITING, Phase.PLACING));
-        List<Lease> waiting = leases.in(Phase.WAITING);
-        if (!waiting.isEmpty()) {
-            List<Room> rooms = rooms(books.ledger());
-            Claims promised = promised();
-            waiting.stream().sorted(PRIORITY).forEach(lease -> consider(lease, promised, rooms));
-        }
-        decidedAt = books.changes();
+    /** Whether a job that is due waits for space that others hold, so that their standing in the queue matters. */
+    boolean isContended() {
+        return contended;
     }
 
-    private void consider(Lease lease, Claims promised, List<Room> rooms) {
-        if (!isScreened(lease)) {
-            Optional<String> refusal = Screening.refusal(books.site(), lease);
-            if (refusal.isPresent()) {
-                ending.fail(lease, Outcome.REFUSED, refusal.get());
-                return;
+    void advance() {
+        long pause = decidedAt == books.changes() ? IDLE_MILLIS : leases.count(Phase.WAITING) / LEASES_PER_MILLI;
+        if (Math.abs(leases.now() - decidedMillis) < pause) {
+            return;
+        }
+        contended = false;
+        if (leases.count(Phase.WAITING) > 0) {
+            var round = new Round();
+            for (Lease lease : leases.in(Phase.WAITING).stream().sorted(PRIORITY).toList()) {
+                try {
+                    consider(lease, round).ifPresent(reason -> explain(lease, reason));
+                } catch (CannotBeDone e) {
+                    ending.fail(lease, Outcome.REFUSED, String.valueOf(e.getMessage()));
+                }
             }
         }
-        Claims claim = claim(lease);
-        if (promised.add(claim).fit(rooms)) {
-            leases.explain(lease, "");
-            leases.move(lease, Phase.ADMITTED);
-            return;
+        decidedAt = books.changes();
+        decidedMillis = leases.now();
+    }
+
+    /** Admits the lease, or returns why not. */
+    private Optional<String> consider(Lease lease, Round round) {
+        Screening.check(books.site(), lease);
+        Urgency urgency = Urgency.of(lease, books.site().policy().tenancy().admission(), leases.now());
+        if (urgency == Urgency.HELD) {
+            return Optional.of("the job is held");
+        } else if (round.rooms.isEmpty()) {
+            return Optional.of("no data node is up");
         }
-        promised.remove(claim);
-        if (rooms.isEmpty()) {
-            leases.explain(lease, NO_AGENTS);
-        } else if (lease.reason.equals(NO_AGENTS) || leases.now() - lease.reasonMillis >= REASON_LIFE.toMillis()) {
-            long free = rooms.stream().mapToLong(Room::bytes).sum() - promised.bytes();
-            leases.explain(
-                    lease,
-                    "no room for %s yet: %s is free, and %d of %d data nodes are up"
-                            .formatted(
-                                    Sizes.format(claim.bytes()),
-                                    Sizes.format(Math.max(0, free)),
-                                    rooms.size(),
-                                    books.site().dataNodes().size()));
+        Inventory.Count count = inventory.take(lease);
+        if (count.needs().isEmpty()) {
+            return Optional.of(count.obstacle());
         }
-    }
-
-    private boolean isScreened(Lease lease) {
-        Asked known = asked.get(lease);
-        return known != null && known.site.placer().equals(books.site().placer()) && known.job.equals(lease.job);
-    }
-
-    private Claims claim(Lease lease) {
-        if (!isScreened(lease)) {
-            int nodes = Screening.claimedNodes(lease.request(), lease.job, Screening.emptyRooms(books.site()));
-            asked.put(lease, new Asked(books.site(), lease.job, Claims.of(lease.request(), nodes)));
+        Needs needs = count.needs().get();
+        String user = lease.job.owner().name();
+        int nodes = Screening.claimedNodes(books.site(), lease, round.quotas.ceiling(user, lease.job.account()));
+        Claims own = needs.claims(nodes);
+        Optional<String> obstacle = overQuota(lease, own, urgency, round).or(() -> notItsTurn(lease, own, urgency, round));
+        if (obstacle.isPresent()) {
+            return obstacle;
         }
-        return Objects.requireNonNull(asked.get(lease)).claims;
+        Entrance.Result result = new Claims().add(round.promised).add(own).fit(round.rooms)
+                ? entrance.enter(lease, needs, nodes, round.promised, round.quotas)
+                : new Entrance.Result(own, "");
+        if (lease.phase != Phase.WAITING) {
+            round.promised.add(Space.claim(lease));
+            round.rooms = needs.staged().isEmpty() ? round.rooms : space.rooms();
+            return Optional.empty();
+        }
+        return Optional.of(result.obstacle().isEmpty() ? lacksRoom(lease, needs, result.claims(), urgency, round) : result.obstacle());
     }
 
-    /** What admitted leases, and those about to be placed, count on. */
-    Claims promised() {
-        var promised = new Claims();
-        leases.in(Phase.ADMITTED).forEach(lease -> promised.add(claim(lease)));
-        leases.in(Phase.PLACING).forEach(lease -> promised.add(Claims.of(lease.request(), lease.nodes.size())));
-        return promised;
+    private Optional<String> overQuota(Lease lease, Claims own, Urgency urgency, Round round) {
+        Job job = lease.job;
+        Optional<String> over = round.quotas.obstacle(job.owner().name(), job.account(), own.bytes());
+        if (over.isPresent() && urgency == Urgency.DUE) {
+            contended = true;
+            if (!round.relieved) {
+                deferrals.yielding(other -> round.quotas.share(job, other.job)).stream()
+                        .findFirst()
+                        .ifPresent(other -> {
+                            deferrals.revoke(other);
+                            round.relieved = true;
+                        });
+            }
+        }
+        boolean results =
+                lease.request().transfers().stream().anyMatch(transfer -> transfer.direction() == Direction.OUT);
+        return over.or(() -> results ? round.quotas.tooMuchKept(job.owner().name()) : Optional.empty());
     }
 
-    /** What is free on the data nodes that are up. */
-    List<Room> rooms(Ledger ledger) {
-        return books.site().dataNodes().keySet().stream()
-                .filter(agents::isUp)
-                .map(name -> new Room(name, Math.max(0, ledger.freeBytes(name)), ledger.freeVolumes(name)))
-                .toList();
+    private Optional<String> notItsTurn(Lease lease, Claims own, Urgency urgency, Round round) {
+        if (own.isEmpty()) {
+            return Optional.empty();
+        } else if (round.first != null) {
+            return Optional.of("job %s is first in line for space, and this one needs %s"
+                    .formatted(round.first.job.label(), Sizes.format(own.bytes())));
+        } else if (urgency == Urgency.DISTANT && (contended || !round.plenty())) {
+            return Optional.of(
+                    "space is scarce, so its " + Sizes.format(own.bytes()) + " is claimed as the job's start nears");
+        }
+        return Optional.empty();
+    }
+
+    private String lacksRoom(Lease lease, Needs needs, Claims own, Urgency urgency, Round round) {
+        if (urgency == Urgency.DUE) {
+            contended = true;
+            List<Volume> spared = needs.staged().stream()
+                    .flatMap(service -> needs.cached(service).stream())
+                    .toList();
+            if (relief.makeRoom(own, spared, true) || relief.fitsAfterJobs(own)) {
+                round.first = lease;
+            }
+        }
+        return "no room for %s yet: %s is free, and %d of %d data nodes are up"
+                .formatted(
+                        Sizes.format(own.bytes()),
+                        Sizes.format(round.free()),
+                        round.rooms.size(),
+                        books.site().dataNodes().size());
+    }
+
+    /** A reason that differs only in its amounts can wait. */
+    private void explain(Lease lease, String reason) {
+        boolean sameKind = lease.reason.regionMatches(0, reason, 0, "no room".length());
+        if (!sameKind || leases.now() - lease.reasonMillis >= REASON_LIFE.toMillis()) {
+            leases.explain(lease, reason);
+        }
     }
 }

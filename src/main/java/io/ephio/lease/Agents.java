@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import java.util.stream.Collectors;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Shard;
 import io.ephio.placement.cluster.DataNode;
@@ -24,15 +25,21 @@ public final class Agents {
     private static final System.Logger LOG = System.getLogger(Agents.class.getName());
 
     /** @param withheld the part of the configured capacity that the pool lacks, or that unknown volumes take */
-    record Heard(long atMillis, Set<Transport> transports, List<VolumeReport> unknown, Shard withheld) {}
+    record Heard( Set<Transport> transports, List<VolumeReport> unknown, Shard withheld) {}
 
     private final InstantSource clock;
     private final Books books;
     private final Volumes volumes;
-    private final long startedMillis;
+    private final Revisions revisions;
+ private final Transfers transfers;
+ private final long startedMillis;
+ private final Map<String, Orders> orders = new HashMap<>();
+ private final Map<String, Long> lastHeard = new HashMap<>();
     private final Map<String, Heard> up = new LinkedHashMap<>();
 
-    Agents(InstantSource clock, Books books, Volumes volumes) {
+    Agents(InstantSource clock, Books books, Revisions revisions, Volumes volumes, Transfers transfers) {
+ this.revisions = revisions;
+ this.transfers = transfers;
         this.clock = clock;
         this.books = books;
         this.volumes = volumes;
@@ -40,12 +47,14 @@ public final class Agents {
     }
 
     public void report(String dataNode, Report report) {
-        List<VolumeReport> unknown = volumes.absorb(dataNode, report);
+        List<VolumeReport> unknown = volumes.absorb(dataNode, revisions.revision(report.applied()), report.volumes());
+        transfers.absorb(dataNode, report.transfers());
+        lastHeard.put(dataNode, clock.millis());
         DataNode configured = books.site().dataNodes().get(dataNode);
         long lacking = configured == null ? 0 : Math.max(0, configured.capacityBytes() - report.poolBytes());
         long taken = unknown.stream().mapToLong(VolumeReport::sizeBytes).sum();
         Shard withheld = Books.space(dataNode, lacking + taken > 0 ? 1 : 0, lacking + taken);
-        var heard = new Heard(clock.millis(), report.transports(), unknown, withheld);
+        var heard = new Heard( report.transports(), unknown, withheld);
         Heard before = up.put(dataNode, heard);
         if (before == null) {
             LOG.log(Level.INFO, "data node " + dataNode + " is up");
@@ -57,13 +66,31 @@ public final class Agents {
     }
 
     public Orders orders(String dataNode) {
-        return volumes.orders(dataNode);
+        String version = revisions.version(dataNode);
+        return orders.compute(dataNode, (name, last) -> {
+            if (last != null && last.version().equals(version)) {
+                return last;
+            }
+            Map<Boolean, List<Volume>> released = volumes.on(dataNode).stream()
+                    .collect(Collectors.partitioningBy(volume -> volume.state() == Volume.State.RELEASED));
+            return new Orders(
+                    version,
+                    released.getOrDefault(false, List.of()).stream().map(volumes::order).toList(),
+                    released.getOrDefault(true, List.of()).stream().map(Volume::id).toList(),
+                    transfers.on(dataNode),
+                    books.site().cluster().stagingRoots());
+        });
+    }
+
+    /** The site has changed, and with it perhaps the staging roots. */
+    void reviseAll() {
+        orders.keySet().forEach(revisions::revise);
     }
 
     void advance() {
-        long deadline = clock.millis() - SILENCE.toMillis();
+        
         up.entrySet().removeIf(entry -> {
-            boolean silent = entry.getValue().atMillis <= deadline;
+            boolean silent = isLost(entry.getKey());
             if (silent) {
                 LOG.log(Level.WARNING, "data node " + entry.getKey() + " is down: its agent is silent");
                 books.release(entry.getValue().withheld);
@@ -82,7 +109,11 @@ public final class Agents {
 
     /** Not the opposite of up: after a restart, every agent gets time to call. */
     boolean isLost(String dataNode) {
-        return !isUp(dataNode) && clock.millis() - startedMillis >= SILENCE.toMillis();
+        return isSilentFor(dataNode, SILENCE);
+    }
+
+    boolean isSilentFor(String dataNode, Duration time) {
+        return clock.millis() - lastHeard.getOrDefault(dataNode, startedMillis) >= time.toMillis();
     }
 
     Conditions conditions(Set<String> avoided) {

@@ -21,12 +21,23 @@ final class Claims {
     /** Volumes by size, largest first. */
     private final NavigableMap<Long, Long> counts = new TreeMap<>(Comparator.reverseOrder());
 
-    static Claims of(Request request, int nodes) {
+    static Claims of(List<Service> services, int nodes) {
         var claims = new Claims();
-        for (Service service : request.services()) {
-            claims.counts.merge(service.sizeBytes(), service.kind().perNode() ? (long) nodes : 1, Long::sum);
-        }
+        services.forEach(service ->
+                claims.counts.merge(service.sizeBytes(), service.kind().perNode() ? (long) nodes : 1, Long::sum));
         return claims;
+    }
+
+    static Claims of(List<Shard> shards) {
+        var claims = new Claims();
+        shards.stream()
+                .filter(shard -> shard.volumes() > 0)
+                .forEach(shard -> claims.counts.merge(shard.volumeBytes(), (long) shard.volumes(), Long::sum));
+        return claims;
+    }
+
+    boolean isEmpty() {
+        return counts.isEmpty();
     }
 
     Claims add(Claims other) {

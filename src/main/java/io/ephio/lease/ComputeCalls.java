@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import io.ephio.protocol.VolumeOrder;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MapMaker;
@@ -19,15 +20,29 @@ import java.util.stream.Stream;
 public final class ComputeCalls {
     private final Leases leases;
     private final Volumes volumes;
-    private final Ending ending;
+    private final Grants grants;
+ private final Ending ending;
     /** So that a call costs the same on a job of ten thousand nodes. */
     private final Map<Grant, ListMultimap<String, Attachment>> byNode =
             new MapMaker().weakKeys().makeMap();
 
-    ComputeCalls(Leases leases, Volumes volumes, Ending ending) {
+    ComputeCalls(Leases leases, Volumes volumes, Grants grants, Ending ending) {
+ this.grants = grants;
         this.leases = leases;
         this.volumes = volumes;
         this.ending = ending;
+    }
+
+    /** A node is about to mount. NFS will serve these addresses of its. */
+    public void arriving(long job, String node, List<String> addresses) {
+        leases.latest(job)
+                .filter(lease -> lease.phase.within(Phase.MOUNTING, Phase.RUNNING))
+                .filter(lease -> attachments(lease, node).stream().anyMatch(grants::isNfs))
+                .filter(lease -> !addresses.equals(lease.addresses.put(node, addresses)))
+                .ifPresent(lease -> {
+                    leases.changed(lease);
+                    grants.widen(lease);
+                });
     }
 
     /** When ready, the text holds a line for the lease and one for each mount. */
@@ -53,24 +68,31 @@ public final class ComputeCalls {
             if (finding.get().state() != VolumeReport.State.READY) {
                 return new Answer(Verdict.FAILED, finding.get().problem());
             }
-            lines.add(line(attachment, finding.get().endpoint(), Secrets.client(lease, node)));
+            lines.add(line(lease, attachment, node, finding.get()));
         }
         return new Answer(Verdict.READY, String.join("\n", lines));
     }
 
-    private static String line(Attachment attachment, String endpoint, Export.Client client) {
+    private String line(Lease lease, Attachment attachment, String node, VolumeReport finding) {
         UUID volume = attachment.volume();
+        UUID export = Secrets.export(lease, attachment);
+        String endpoint = finding.endpoints().getOrDefault(export, "");
+        String transport = attachment.transport().word();
+        String readOnly = volumes.get(volume).format().use() == VolumeOrder.Use.READ_ONLY ? "-ro" : "";
         if (attachment.transport() == Transport.LOCAL) {
-            return words("local", attachment.service(), volume, endpoint);
+            return words("local" + readOnly, attachment.service(), volume, endpoint);
+        } else if (grants.isNfs(attachment)) {
+            return words("nfs", attachment.service(), transport, endpoint);
         }
+        Export.Client client = Secrets.client(lease, node);
         return words(
-                "nvme",
+                "nvme" + readOnly,
                 attachment.service(),
-                volume,
-                attachment.transport().word(),
+                export,
+                transport,
                 endpoint,
                 Export.PORT,
-                Secrets.subsystem(volume),
+                Secrets.subsystem(export, volume),
                 client.hostNqn(),
                 client.hostId(),
                 client.key());
@@ -114,8 +136,12 @@ public final class ComputeCalls {
         return leases.latest(job).filter(Ending::isHopeless).isEmpty();
     }
 
-    public void unmounted(UUID id, String node) {
-        serving(id, node).ifPresent(lease -> {
+    /** @param clean all that the node wrote has reached the volumes */
+    public void unmounted(UUID id, String node, boolean clean) {
+        serving(id, node).filter(lease -> lease.phase.within(Phase.MOUNTING, Phase.UNMOUNTING)).ifPresent(lease -> {
+            if (!clean && lease.cutOff.add(node)) {
+                leases.changed(lease);
+            }
             lease.unmounted.add(node);
             // One node may leave a job that shrinks; when all have left, the job is over.
             if (lease.unmounted.size() == lease.nodes.size()) {

@@ -17,9 +17,11 @@ public final class ControllerCalls {
     private final Leases leases;
     private final Ending ending;
     private final Notices notices;
-    private final Path mountRoot;
+    private final Deferrals deferrals;
+ private final Path mountRoot;
 
-    ControllerCalls(Books books, Leases leases, Ending ending, Notices notices, Path mountRoot) {
+    ControllerCalls(Books books, Leases leases, Ending ending, Notices notices, Deferrals deferrals, Path mountRoot) {
+ this.deferrals = deferrals;
         this.books = books;
         this.leases = leases;
         this.ending = ending;
@@ -28,12 +30,14 @@ public final class ControllerCalls {
     }
 
     /** The job is pending, and wants to be admitted. */
-    public void waiting(Job job) {
+    public void waiting(Job job, Standing standing) {
         leaseOf(job).ifPresent(lease -> {
             if (lease.phase == Phase.WAITING && !lease.job.equals(job)) {
                 lease.job = job;
+                lease.screened = null;
                 books.changed();
             }
+            deferrals.observe(lease, standing);
             notices.repeat(lease);
         });
     }
@@ -41,11 +45,11 @@ public final class ControllerCalls {
     /** When ready, the text holds the job's variables, one a line. */
     public Answer admission(Job job) {
         return about(job.id(), job.attempt(), lease -> {
-            if (lease.phase.within(Phase.ADMITTED, Phase.RUNNING)) {
+            if (lease.phase.within(Phase.ADMITTED, Phase.RUNNING) && !lease.deferred) {
                 return new Answer(Verdict.READY, variables(lease));
             }
             // A refused job must not start while it waits to be cancelled.
-            return lease.phase == Phase.WAITING || Ending.isHopeless(lease) ? Answer.BUSY : Answer.GONE;
+            return lease.outcome == null || Ending.isHopeless(lease) ? Answer.BUSY : Answer.GONE;
         });
     }
 
@@ -58,27 +62,30 @@ public final class ControllerCalls {
 
     /** Slurm has given the job these nodes. */
     public void starting(Job job, List<String> nodes) {
-        leaseOf(job).ifPresent(found -> {
-            Lease lease = found;
+        leaseOf(job).ifPresent(lease -> {
             boolean placed = lease.phase.within(Phase.PLACING, Phase.RUNNING);
             if (placed && !Set.copyOf(lease.nodes).equals(Set.copyOf(nodes))) {
-                ending.begin(lease);
-                lease = leases.open(job);
-            }
-            if (lease.phase == Phase.WAITING) {
-                Optional<String> refusal = Screening.refusal(books.site(), lease);
-                if (refusal.isPresent()) {
-                    ending.fail(lease, Outcome.REFUSED, refusal.get());
-                }
+                ending.fail(lease, Outcome.NOT_PLACED, "Slurm changed the job's nodes");
             }
             if (lease.phase.within(Phase.WAITING, Phase.ADMITTED)) {
                 lease.job = job;
                 lease.nodes = nodes;
-                leases.explain(lease, "");
-                leases.move(lease, Phase.PLACING);
+                place(lease);
             }
             notices.repeat(lease);
         });
+    }
+
+    /** A job can start without a claim if its owner lifts our begin time, or if we have lost our database. */
+    private void place(Lease lease) {
+        if (lease.phase == Phase.ADMITTED) {
+            lease.deferred = false;
+            lease.watched = true;
+            leases.explain(lease, "");
+            leases.move(lease, Phase.PLACING);
+        } else {
+            ending.fail(lease, Outcome.NOT_PLACED, "the job started before it was admitted");
+        }
     }
 
     /** Ready once Prolog will ask for the mounts and get them. */
@@ -92,15 +99,17 @@ public final class ControllerCalls {
     }
 
     /** The job is over, or will not run in this attempt. */
-    public void ended(long job, long attempt) {
-        leases.latest(job).filter(lease -> lease.job.attempt() <= attempt).ifPresent(ending::begin);
-    }
+    public void ended(long job, long attempt, Ending.Cause cause) {
+        leases.latest(job).filter(lease -> lease.job.attempt() <= attempt).ifPresent(lease -> ending.ended(lease, cause));
+}
 
     /** Ready once the job's data needs nothing more, and gone once its space is free as well. */
     public Answer end(long job, long attempt) {
         return about(job, attempt, lease -> switch (lease.phase) {
             case ENDED -> Answer.GONE;
             case RELEASING -> Answer.READY;
+ case STAGING_IN, ADMITTED -> Answer.GONE;
+ case KEPT -> new Answer(Verdict.FAILED, lease.reason);
             default -> Answer.BUSY;
         });
     }
@@ -112,11 +121,20 @@ public final class ControllerCalls {
                 .orElse(Answer.GONE);
     }
 
-    /** A new attempt ends the one before it, whose teardown must have been lost. */
+    /** A new attempt ends the one before it, whose teardown must have been lost, unless it can use its staged data. */
     private Optional<Lease> leaseOf(Job job) {
         Optional<Lease> latest = leases.latest(job.id());
         if (latest.isPresent() && latest.get().job.attempt() >= job.attempt()) {
             return latest.filter(lease -> lease.job.attempt() == job.attempt());
+        }
+        Optional<Lease> staged = latest.filter(lease -> lease.isStaged()
+                && lease.job.owner().uid() == job.owner().uid()
+                && lease.job.request().equals(job.request()));
+        if (staged.isPresent()) {
+            staged.get().job = job;
+            staged.get().parkedMillis = 0;
+            leases.changed(staged.get());
+            return staged;
         }
         latest.ifPresent(ending::begin);
         return Optional.of(leases.open(job));

@@ -2,28 +2,56 @@ package io.ephio.lease;
 
 import io.ephio.lease.Scheduler.Progress;
 import java.time.Duration;
+import java.util.List;
 
 /** Takes a lease from the end of its job, however that came, to nothing left. */
-final class Ending {
+public final class Ending {
     /** Slurm holds a job whose start fails a fourth time, and nobody would come to release it. */
     static final int MOST_FAILURES = 3;
 
+    /** Slurm tears down every staged job when it restarts or reconfigures, and sets it up again a minute later. */
+    private static final Duration STAGED_GRACE = Duration.ofMinutes(30);
+
+    /** How slurmctld says that an attempt ended. */
+    public enum Cause {
+        ORDINARY,
+        /** Slurm could not start the job, so there are no results. */
+        NEVER_LAUNCHED,
+        /** The job was cancelled with {@code --hurry}. */
+        HURRY
+    }
+
     private final Leases leases;
     private final Volumes volumes;
+    private final Holds holds;
     private final Grants grants;
+    private final Copies copies;
+    private final Results results;
     private final Duration unmountPatience;
 
-    Ending(Leases leases, Volumes volumes, Grants grants, Duration unmountPatience) {
+    Ending(
+            Leases leases,
+            Volumes volumes,
+            Holds holds,
+            Grants grants,
+            Copies copies,
+            Results results,
+            Duration unmountPatience) {
         this.leases = leases;
         this.volumes = volumes;
+        this.holds = holds;
         this.grants = grants;
+        this.copies = copies;
+        this.results = results;
         this.unmountPatience = unmountPatience;
     }
 
     /** Whether the job must be cancelled, since trying again is of no use. */
     static boolean isHopeless(Lease lease) {
         boolean failed = lease.outcome == Outcome.NOT_PLACED || lease.outcome == Outcome.NOT_MOUNTED;
-        return lease.outcome == Outcome.REFUSED || (failed && lease.earlierFailures.size() + 1 >= MOST_FAILURES);
+        return lease.outcome == Outcome.REFUSED
+                || lease.outcome == Outcome.NOT_STAGED
+                || (failed && lease.earlierFailures.size() + 1 >= MOST_FAILURES);
     }
 
     /** The first failure stands, also when it is heard of just after the end that it caused. */
@@ -34,6 +62,23 @@ final class Ending {
             leases.changed(lease);
         }
         begin(lease);
+    }
+
+    /** slurmctld's own word that the attempt is over. */
+    void ended(Lease lease, Cause cause) {
+        if (lease.isStaged()) {
+            lease.parkedMillis = leases.now();
+            leases.changed(lease);
+            return;
+        }
+        begin(lease);
+        lease.endHeard = true;
+        if (cause == Cause.NEVER_LAUNCHED && lease.phase == Phase.UNMOUNTING && lease.outcome == Outcome.RAN) {
+            lease.outcome = Outcome.WITHDRAWN;
+            leases.changed(lease);
+        } else if (cause == Cause.HURRY) {
+            lease.hurried = true;
+        }
     }
 
     /** The job no longer runs or waits under this lease. Saying so again changes nothing. */
@@ -49,6 +94,7 @@ final class Ending {
             // A volume that vanishes under its mount makes Epilog hang.
             leases.move(lease, Phase.UNMOUNTING);
         } else {
+            grants.takeBack(lease);
             release(lease);
         }
     }
@@ -57,29 +103,64 @@ final class Ending {
     void reconcile(Lease lease, Progress progress) {
         boolean started = !lease.phase.within(Phase.WAITING, Phase.ADMITTED);
         if (progress == Progress.FINISHED || (started && progress != Progress.RUNNING)) {
+            // An Epilog that ends in time has reported by now, unless we were not there to hear it.
+            boolean waited = lease.phase == Phase.UNMOUNTING;
             begin(lease);
-            if (lease.phase == Phase.UNMOUNTING && progress != Progress.COMPLETING) {
-                release(lease);
+            if (lease.phase == Phase.UNMOUNTING
+                    && progress != Progress.COMPLETING
+                    && (waited || !Results.expected(lease))) {
+                unmounted(lease, lease.watched);
             }
         }
     }
 
     void advance() {
+        for (Lease lease : leases.within(Phase.STAGING_IN, Phase.ADMITTED)) {
+            if (lease.parkedMillis != 0 && leases.now() - lease.parkedMillis >= STAGED_GRACE.toMillis()) {
+                begin(lease);
+            }
+        }
         for (Lease lease : leases.in(Phase.UNMOUNTING)) {
-            if (lease.unmounted.size() == lease.nodes.size() || leases.overdue(lease, unmountPatience)) {
+            // Only slurmctld knows whether the job was launched, and one that was not must overwrite no results.
+            boolean known = lease.endHeard || !Results.expected(lease);
+            if ((known && lease.unmounted.size() == lease.nodes.size()) || leases.overdue(lease, unmountPatience)) {
+                unmounted(lease, true);
+            }
+        }
+        for (Lease lease : leases.in(Phase.STAGING_OUT)) {
+            if (lease.hurried) {
+                lease.hurried = false;
+                results.abandon(lease);
+            } else if (results.follow(lease)) {
                 release(lease);
             }
         }
         for (Lease lease : leases.in(Phase.RELEASING)) {
-            if (lease.grant.attachments().stream()
-                    .allMatch(attachment -> volumes.withId(attachment.volume()).isEmpty())) {
+            if (lease.releasing.stream().allMatch(id -> volumes.withId(id).isEmpty())) {
+                lease.releasing.clear();
                 leases.move(lease, Phase.ENDED);
             }
         }
     }
 
-    private void release(Lease lease) {
+    /** @param silenceCounts a node that has not reported is being cut off */
+    private void unmounted(Lease lease, boolean silenceCounts) {
         grants.takeBack(lease);
+        if (!Results.expected(lease)) {
+            release(lease);
+            return;
+        }
+        if (silenceCounts) {
+            lease.nodes.stream().filter(node -> !lease.unmounted.contains(node)).forEach(lease.cutOff::add);
+        }
+        results.stageOut(lease);
+    }
+
+    /** Whatever its volumes hold is lost. */
+    void release(Lease lease) {
+        copies.replace(lease, List.of());
+        holds.letGo(lease, volume -> true);
+        lease.addresses.clear();
         leases.move(lease, Phase.RELEASING);
     }
 }

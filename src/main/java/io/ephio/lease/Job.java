@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param array null outside a job array
  * @param mostNodes the most that Slurm could give it
  * @param limitSeconds its time limit; 0 if it has none
+ * @param exclusive no other user's job shares its nodes
  * @param request its directives, as typed
  */
 public record Job(
@@ -19,10 +20,11 @@ public record Job(
         Owner owner,
         String account,
         String partition,
-        long priority,
         int fewestNodes,
         int mostNodes,
         long limitSeconds,
+        boolean exclusive,
+        String workingDirectory,
         String request) {
 
     /** A place in a job array. */

@@ -1,5 +1,13 @@
 package io.ephio.lease;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import io.ephio.placement.Placer;
+import io.ephio.request.Service;
+import io.ephio.request.Transfer;
+import io.ephio.request.Direction;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -34,12 +42,43 @@ public final class Lease {
     /** Why each of the job's earlier leases failed, since the last that did not. */
     List<String> earlierFailures = List.of();
 
+    /** How many nodes its claim is good for. */
+    int claimedNodes;
+    /** Slurm has heard "ready", but the job has lost its claim, and must not begin. */
+    boolean deferred;
+    /** The begin time that the job's owner set, in seconds; 0 if that has passed. */
+    long ownBegin;
+    /** When Slurm tore down an attempt whose staged data awaits the next one; otherwise 0. */
+    long parkedMillis;
+
+    /** The volumes that it uses, by service. */
+    Map<String, List<UUID>> held = new LinkedHashMap<>();
+    /** The services that got their volumes at admission. */
+    List<String> staged = List.of();
+    /** Its own volumes that agents have been told to delete. */
+    List<UUID> releasing = new ArrayList<>();
+
+    List<Copy> copies = List.of();
     List<String> nodes = List.of();
     Grant grant = Grant.NONE;
     /** Data nodes that failed this lease. */
     Set<String> avoided = new HashSet<>();
 
+    /** Of the nodes that mount over NFS, as each told us. */
+    Map<String, List<String>> addresses = new HashMap<>();
+
     Set<String> mounted = new HashSet<>();
+    /** Nodes whose last writes may be lost. */
+    Set<String> cutOff = new HashSet<>();
+
+    transient Standing standing = Standing.UNKNOWN;
+    transient long observedMillis;
+    /** It can be served, as far as the site with this placer can tell beforehand. */
+    transient @Nullable Placer screened;
+    /** This run of the server has been there for every Epilog's report. */
+    transient boolean watched;
+    transient boolean endHeard;
+    transient boolean hurried;
 
     final transient Set<String> unmounted = new HashSet<>();
     /** The last notice that we sent, and the last that Slurm has taken. */
@@ -91,5 +130,25 @@ public final class Lease {
             request = Directives.ofText(job.request());
         }
         return request;
+    }
+
+    Service service(String name) {
+        return request().services().stream().filter(service -> service.name().equals(name)).findFirst().orElseThrow();
+    }
+
+    /** The services that have no volume yet. */
+    List<Service> unplaced() {
+        return request().services().stream().filter(service -> !held.containsKey(service.name())).toList();
+    }
+
+    List<Transfer> transfers(Direction direction, String service) {
+        return request().transfers().stream()
+                .filter(transfer -> transfer.direction() == direction && transfer.service().equals(service))
+                .toList();
+    }
+
+    /** Whether it has copied data that the job's next attempt could use. */
+    boolean isStaged() {
+        return phase.within(Phase.STAGING_IN, Phase.ADMITTED) && (phase == Phase.STAGING_IN || !staged.isEmpty());
     }
 }

@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import java.util.EnumSet;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.MultimapBuilder;
@@ -69,6 +70,14 @@ final class Leases {
         return List.copyOf(byPhase.get(phase));
     }
 
+    List<Lease> within(Phase first, Phase last) {
+        return EnumSet.range(first, last).stream().flatMap(phase -> byPhase.get(phase).stream()).toList();
+    }
+
+    int count(Phase phase) {
+        return byPhase.get(phase).size();
+    }
+
     Optional<Lease> withId(UUID id) {
         return Optional.ofNullable(byId.get(id));
     }
@@ -88,7 +97,7 @@ final class Leases {
         long created =
                 Math.max(now(), before.map(last -> last.createdMillis + 1).orElse(0L));
         var lease = new Lease(secrets.id(), HexFormat.of().formatHex(secrets.bytes(32)), created, job);
-        before.filter(last -> last.job.owner().equals(job.owner())).ifPresent(last -> inherit(lease, last));
+        before.filter(last -> last.job.owner().uid() == job.owner().uid()).ifPresent(last -> inherit(lease, last));
         index(lease);
         changed(lease);
         books.changed();

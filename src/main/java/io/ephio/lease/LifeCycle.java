@@ -1,5 +1,9 @@
 package io.ephio.lease;
 
+import java.util.function.Supplier;
+import java.util.Set;
+import java.util.Comparator;
+import java.util.stream.Collectors;
 import io.ephio.lease.Scheduler.Progress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +19,10 @@ import java.util.random.RandomGenerator;
  */
 public final class LifeCycle {
     private static final Duration RETENTION = Duration.ofDays(90);
-    private static final Duration PRUNING = Duration.ofHours(1);
+    /** Each costs Slurm a call. */
+ private static final int MOST_STANDINGS = 100;
+
+ private static final Duration PRUNING = Duration.ofHours(1);
 
     /**
      * What the life cycle needs of the world.
@@ -25,14 +32,19 @@ public final class LifeCycle {
     public record World(
             Store store,
             Scheduler scheduler,
+ Post post,
             Executor writer,
             InstantSource clock,
             RandomGenerator random,
             Path mountRoot,
             Duration unmountPatience) {}
 
-    /** A lease that Slurm is being asked about, and the phase that it had before the question. */
-    public record Question(Lease lease, Job job, Phase phase) {}
+    /**
+     * A lease that Slurm is being asked about, and the phase that it had before the question.
+     *
+     * @param standing its place in the queue is wanted too, since its hooks no longer call
+     */
+    public record Question(Lease lease, Job job, Phase phase, boolean standing) {}
 
     private final Store store;
     private final Books books;
@@ -40,30 +52,74 @@ public final class LifeCycle {
     private final Volumes volumes;
     private final Agents agents;
     private final Ending ending;
+    private final Deferrals deferrals;
     private final Admission admission;
-    private final Provisioning provisioning;
     private final Notices notices;
     private final ControllerCalls controller;
     private final ComputeCalls compute;
+    private final WorkspaceCalls workspaceCalls;
+    private final RecoveryCalls recovery;
     private final Views views;
+    /** In an order that lets one pass carry a lease as far as it can go. */
+    private final List<Runnable> steps;
+
     private long prunedMillis;
 
     /** Carries on from whatever the store holds. */
     public LifeCycle(Site site, World world) {
         var secrets = new Secrets(world.random);
+        var revisions = new Revisions(secrets);
+        var transfers = new Transfers(revisions);
         store = world.store;
         books = new Books(site);
         leases = new Leases(store, world.clock, secrets, books);
-        volumes = new Volumes(store, books, secrets);
-        agents = new Agents(world.clock, books, volumes);
-        var grants = new Grants(books, leases, volumes);
-        ending = new Ending(leases, volumes, grants, world.unmountPatience);
-        admission = new Admission(books, leases, agents, ending);
-        provisioning = new Provisioning(books, leases, volumes, agents, admission, grants, ending);
+        volumes = new Volumes(store, books, revisions);
+        agents = new Agents(world.clock, books, revisions, volumes, transfers);
+        var holds = new Holds(leases, volumes);
+        var space = new Space(books, leases, agents);
+        var surveys = new Surveys(books, leases, agents, transfers, secrets);
+        var datasets = new Datasets(volumes, holds, transfers);
+        var workspaces = new Workspaces(books, leases, volumes, holds, world.post);
+        var supply = new Supply(leases, volumes, holds, workspaces, secrets);
+        var copies = new Copies(leases, volumes, holds, agents, transfers, secrets);
+        var grants = new Grants(books, leases, volumes, holds);
+        var results = new Results(leases, volumes, holds, copies, world.post);
+        ending = new Ending(leases, volumes, holds, grants, copies, results, world.unmountPatience);
+        var staging = new Staging(leases, volumes, holds, agents, datasets, copies, ending);
+        deferrals = new Deferrals(books, leases, staging);
+        var relief = new Relief(volumes, holds, space, datasets, deferrals);
+        Supplier<Quotas> quotas = () -> new Quotas(books.site(), leases, volumes, holds, space);
+        var inventory = new Inventory(leases, agents, workspaces, datasets, surveys);
+        var entrance = new Entrance(books, agents, space, surveys, datasets, supply, staging);
+        admission = new Admission(books, leases, space, inventory, quotas, relief, deferrals, entrance, ending);
+        var siting = new Siting(books, leases, holds, agents, space);
+        var provisioning =
+                new Provisioning(books, leases, volumes, holds, agents, workspaces, siting, supply, grants, ending);
         notices = new Notices(leases, world.scheduler, world.writer);
-        controller = new ControllerCalls(books, leases, ending, notices, world.mountRoot);
-        compute = new ComputeCalls(leases, volumes, ending);
-        views = new Views(books, leases, volumes, agents, store);
+        controller = new ControllerCalls(books, leases, ending, notices, deferrals, world.mountRoot);
+        compute = new ComputeCalls(leases, volumes, grants, ending);
+        workspaceCalls = new WorkspaceCalls(books, volumes, holds, agents, space, workspaces, supply, relief, quotas);
+        recovery = new RecoveryCalls(books, leases, results, ending);
+        views = new Views(books, leases, volumes, agents, holds, copies, workspaces, store);
+        steps = List.of(
+                agents::advance,
+                surveys::advance,
+                datasets::advance,
+                staging::advance,
+                deferrals::advance,
+                provisioning::advance,
+                grants::advance,
+                admission::advance,
+                ending::advance,
+                workspaces::advance);
+    }
+
+    public WorkspaceCalls workspaces() {
+        return workspaceCalls;
+    }
+
+    public RecoveryCalls recovery() {
+        return recovery;
     }
 
     public ControllerCalls controller() {
@@ -85,30 +141,39 @@ public final class LifeCycle {
     /** Leases that are placed keep their shards, whether or not the new site would choose them. */
     public void reload(Site site) {
         books.replace(site);
+ agents.reviseAll();
     }
 
     public List<Question> questions() {
-        return leases.all().stream()
-                .filter(lease -> lease.phase.within(Phase.WAITING, Phase.UNMOUNTING))
-                .map(lease -> new Question(lease, lease.job, lease.phase))
+        Set<Lease> watched = leases.within(Phase.WAITING, Phase.ADMITTED).stream()
+                .filter(lease -> lease.deferred || (lease.phase == Phase.ADMITTED && admission.isContended()))
+                .sorted(Comparator.comparingLong(lease -> lease.observedMillis))
+                .limit(MOST_STANDINGS)
+                .collect(Collectors.toSet());
+        return leases.within(Phase.WAITING, Phase.UNMOUNTING).stream()
+                .map(lease -> new Question(lease, lease.job, lease.phase, watched.contains(lease)))
                 .toList();
     }
 
-    public void reconcile(List<Question> questions, Map<Long, Progress> answers) {
+    /** Both answers are by job. */
+    public void reconcile(List<Question> questions, Map<Long, Progress> progress, Map<Long, Standing> standings) {
         for (Question question : questions) {
-            Progress progress = answers.get(question.job.id());
-            if (progress != null && question.lease.phase == question.phase) {
-                ending.reconcile(question.lease, progress);
+            Lease lease = question.lease;
+            Standing standing = standings.get(lease.job.id());
+            if (standing != null && question.standing) {
+                deferrals.observe(lease, standing);
+                notices.repeat(lease);
+            }
+            Progress found = progress.get(lease.job.id());
+            if (found != null && lease.phase == question.phase && lease.job.attempt() == question.job.attempt()) {
+                ending.reconcile(lease, found);
             }
         }
     }
 
     /** If the store fails, this throws, and the next call stores the same changes again. */
     public void settle() {
-        agents.advance();
-        provisioning.advance();
-        admission.advance();
-        ending.advance();
+        steps.forEach(Runnable::run);
         List<Lease> changed = leases.uncommitted();
         var changes = new Store.Changes(changed, volumes.uncommitted(), volumes.uncommittedGone());
         if (!changes.isEmpty()) {

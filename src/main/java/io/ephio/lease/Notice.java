@@ -5,5 +5,7 @@ package io.ephio.lease;
  *
  * @param label see {@link Job#label}
  * @param marked whether the job carries the mark that tells Prolog to ask for mounts
+ * @param beginTime in seconds, before which the job must not begin; 0 to lift such a time of ours
+ * @param ownBegin what to put in its place then
  */
-public record Notice(long job, String label, String comment, boolean marked, boolean cancel) {}
+public record Notice(long job, String label, String comment, boolean marked, boolean cancel, long beginTime, long ownBegin) {}

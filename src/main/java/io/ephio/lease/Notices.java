@@ -10,7 +10,7 @@ import java.util.concurrent.Executor;
 
 /** Tells Slurm how each job's latest lease stands, once that is on disk. */
 final class Notices {
-    private static final int LONGEST = 500;
+    private static final int LONGEST = 800;
 
     private final Leases leases;
     private final Scheduler scheduler;
@@ -36,6 +36,7 @@ final class Notices {
     private static String progress(Lease lease) {
         return switch (lease.phase) {
             case WAITING -> "waiting";
+ case STAGING_IN -> "staging in";
             case ADMITTED -> "admitted";
             case PLACING -> "placing";
             default -> "served by " + Hostlist.compress(lease.grant.dataNodes());
@@ -44,7 +45,13 @@ final class Notices {
 
     private static String ending(Lease lease, Outcome outcome) {
         return switch (outcome) {
-            case RAN, WITHDRAWN -> lease.phase == Phase.ENDED ? "released" : "releasing";
+            case RAN, WITHDRAWN -> switch (lease.phase) {
+                case STAGING_OUT -> "staging out";
+                case KEPT -> "kept";
+                case ENDED -> "released";
+                default -> "releasing";
+            };
+            case NOT_STAGED -> "stage-in failed";
             case REFUSED -> "refused";
             case NOT_PLACED, NOT_MOUNTED ->
                 Ending.isHopeless(lease) ? "failed " + Ending.MOST_FAILURES + " times" : "failed";
@@ -67,7 +74,8 @@ final class Notices {
         // Prolog cancels a job that it failed, since it must know that the job will not start.
         boolean cancel = Ending.isHopeless(lease) && lease.outcome != Outcome.NOT_MOUNTED;
         boolean marked = lease.phase.within(Phase.PLACING, Phase.RUNNING);
-        var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel);
+        long beginTime = lease.deferred && lease.phase.within(Phase.WAITING, Phase.ADMITTED) ? Deferrals.beginTime(leases.now()) : 0;
+ var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel, beginTime, lease.ownBegin);
         if (!notice.equals(lease.announced)) {
             lease.announced = notice;
             scheduler.publish(notice, () -> writer.execute(() -> lease.applied = notice));

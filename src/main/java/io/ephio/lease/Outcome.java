@@ -8,6 +8,8 @@ public enum Outcome {
     WITHDRAWN,
     /** The request can never be served; the job is cancelled. */
     REFUSED,
+    /** A stage-in failed; the job is cancelled. */
+    NOT_STAGED,
     /** No volumes could be made for the nodes that the job was given. */
     NOT_PLACED,
     NOT_MOUNTED

@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Phase {
     /** For room on the data nodes. */
     WAITING,
+    STAGING_IN,
     /** Holds a claim; Slurm may start the job. */
     ADMITTED,
     /** The job's nodes are known, and its shards are to be chosen. */
@@ -17,20 +18,26 @@ public enum Phase {
     RUNNING,
     /** The job is over; Epilog has yet to report from some nodes. */
     UNMOUNTING,
+    STAGING_OUT,
+    /** Its results are not known to be safe elsewhere, so they stay until their owner acts. */
+    KEPT,
     /** Agents are deleting its volumes. */
     RELEASING,
     ENDED;
 
     boolean leadsTo(Phase next) {
         return switch (next) {
-            case WAITING -> this == ADMITTED;
-            case ADMITTED -> this == WAITING;
+            case WAITING -> within(STAGING_IN, ADMITTED);
+            case STAGING_IN -> this == WAITING;
+            case ADMITTED -> within(WAITING, STAGING_IN);
             case PLACING -> within(WAITING, ADMITTED) || this == EXPORTING;
             case EXPORTING -> this == PLACING;
             case MOUNTING -> this == EXPORTING;
             case RUNNING -> this == MOUNTING;
             case UNMOUNTING -> within(MOUNTING, RUNNING);
-            case RELEASING -> within(WAITING, EXPORTING) || this == UNMOUNTING;
+            case STAGING_OUT -> this == UNMOUNTING || this == KEPT;
+            case KEPT -> this == STAGING_OUT;
+            case RELEASING -> within(WAITING, EXPORTING) || within(UNMOUNTING, KEPT);
             case ENDED -> this == RELEASING;
         };
     }

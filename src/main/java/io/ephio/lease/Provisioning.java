@@ -1,13 +1,13 @@
 package io.ephio.lease;
 
-import io.ephio.placement.Conditions;
-import io.ephio.placement.Decision;
-import io.ephio.placement.Ledger;
-import io.ephio.placement.Placement;
+import io.ephio.input.CannotBeDone;
 import io.ephio.placement.Refusal;
 import io.ephio.protocol.VolumeReport;
+import io.ephio.request.Service;
+import io.ephio.request.ServiceKind;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,8 +21,11 @@ final class Provisioning {
     private final Books books;
     private final Leases leases;
     private final Volumes volumes;
+    private final Holds holds;
     private final Agents agents;
-    private final Admission admission;
+    private final Workspaces workspaces;
+    private final Siting siting;
+    private final Supply supply;
     private final Grants grants;
     private final Ending ending;
     private long triedAt = -1;
@@ -31,15 +34,21 @@ final class Provisioning {
             Books books,
             Leases leases,
             Volumes volumes,
+            Holds holds,
             Agents agents,
-            Admission admission,
+            Workspaces workspaces,
+            Siting siting,
+            Supply supply,
             Grants grants,
             Ending ending) {
         this.books = books;
         this.leases = leases;
         this.volumes = volumes;
+        this.holds = holds;
         this.agents = agents;
-        this.admission = admission;
+        this.workspaces = workspaces;
+        this.siting = siting;
+        this.supply = supply;
         this.grants = grants;
         this.ending = ending;
     }
@@ -48,83 +57,66 @@ final class Provisioning {
         leases.in(Phase.EXPORTING).forEach(this::watch);
         boolean news = triedAt != books.changes();
         for (Lease lease : leases.in(Phase.PLACING)) {
-            if (news || leases.overdue(lease, PLACING_PATIENCE)) {
-                place(lease);
+            try {
+                if (news || leases.overdue(lease, PLACING_PATIENCE)) {
+                    place(lease);
+                }
+            } catch (CannotBeDone e) {
+                ending.fail(lease, Outcome.NOT_PLACED, String.valueOf(e.getMessage()));
             }
         }
         triedAt = books.changes();
     }
 
     private void place(Lease lease) {
-        Decision decision = decide(lease);
-        if (decision instanceof Placement placement) {
-            grants.give(lease, placement);
-            leases.explain(lease, "");
-            leases.move(lease, Phase.EXPORTING);
-        } else if (decision instanceof Refusal refusal) {
-            // Slurm chose these nodes, and may choose others next time: only repeated failure ends the job.
-            if (refusal.forever() || leases.overdue(lease, PLACING_PATIENCE)) {
-                String before = lease.reason.isEmpty() ? "" : lease.reason + "; ";
-                ending.fail(lease, Outcome.NOT_PLACED, before + refusal.message());
+        for (Service service : lease.unplaced()) {
+            // Another job may have made it since this one was admitted.
+            if (service.kind() == ServiceKind.WORKSPACE) {
+                workspaces.resolve(lease.job.owner(), service).ifPresent(found -> supply.attach(lease, service, found));
             }
         }
-    }
-
-    /** The best placement that leaves room for the claims of others, or failing that, the best one. */
-    private Decision decide(Lease lease) {
-        Decision best = decide(lease, books.ledger());
-        if (!(best instanceof Placement placement)) {
-            return best;
+        Siting.Choice choice = siting.choose(lease);
+        Optional<Refusal> refusal = choice.refusal();
+        if (refusal.isEmpty()) {
+            supply.provide(lease, choice.fresh(), Map.of());
+            grants.give(lease, choice.shards(), choice.explanation());
+            leases.explain(lease, "");
+            leases.move(lease, Phase.EXPORTING);
+        } else if (refusal.get().forever() || leases.overdue(lease, PLACING_PATIENCE)) {
+            // Slurm chose these nodes, and may choose others next time: only repeated failure ends the job.
+            throw new CannotBeDone((lease.reason.isEmpty() ? "" : lease.reason + "; ") + refusal.get().message());
         }
-        Claims own = Claims.of(lease.request(), lease.nodes.size());
-        Claims others = admission.promised().remove(own);
-        Ledger after = books.ledger().copy();
-        placement.shards().forEach(after::book);
-        if (others.fit(admission.rooms(after))) {
-            return best;
-        }
-        return others.packBeside(own, admission.rooms(books.ledger()))
-                .map(kept -> {
-                    Ledger beside = books.ledger().copy();
-                    kept.forEach(beside::book);
-                    return decide(lease, beside);
-                })
-                .filter(Placement.class::isInstance)
-                .orElse(best);
     }
 
-    private Decision decide(Lease lease, Ledger ledger) {
-        long now = leases.now() / 1000;
-        long limit = lease.job.limitSeconds();
-        Conditions conditions =
-                agents.conditions(lease.avoided).during(now, limit == 0 ? Conditions.NEVER : now + limit);
-        return books.site().placer().place(lease.request().services(), lease.nodes, ledger, conditions);
-    }
-
-    /** If a data node lets the lease down, all of its volumes are given back and it is placed again without. */
+    /** If a data node lets the lease down, what holds no data is given back, and it is placed again without. */
     private void watch(Lease lease) {
         Map<String, String> faults = new LinkedHashMap<>();
         boolean ready = true;
-        for (Attachment attachment : lease.grant.attachments()) {
-            Optional<VolumeReport> finding = volumes.finding(attachment.volume());
-            VolumeReport.State state = finding.map(VolumeReport::state).orElse(VolumeReport.State.BUSY);
-            if (state == VolumeReport.State.READY) {
-                continue;
-            }
-            ready = false;
-            String dataNode = volumes.withId(attachment.volume()).orElseThrow().dataNode();
-            if (state == VolumeReport.State.FAILED) {
-                faults.put(dataNode, finding.orElseThrow().problem());
-            } else if (agents.isLost(dataNode) || leases.overdue(lease, EXPORTING_PATIENCE)) {
-                faults.putIfAbsent(dataNode, "its agent did not make the volume in time");
+        for (Volume volume : holds.of(lease)) {
+            if (volumes.finding(volume.id())
+                    .filter(finding -> finding.state() == VolumeReport.State.READY)
+                    .isEmpty()) {
+                ready = false;
+                boolean late = agents.isLost(volume.dataNode()) || leases.overdue(lease, EXPORTING_PATIENCE);
+                volumes.failure(volume.id())
+                        .or(() -> late ? Optional.of("its agent did not export the volume in time") : Optional.empty())
+                        .ifPresent(fault -> faults.putIfAbsent(volume.dataNode(), fault));
             }
         }
         if (ready) {
             leases.move(lease, Phase.MOUNTING);
         } else if (!faults.isEmpty()) {
             var first = faults.entrySet().iterator().next();
+            List<Volume> staged = lease.staged.stream()
+                    .flatMap(service -> holds.of(lease, service).stream())
+                    .toList();
+            List<Volume> empty = holds.of(lease).stream().filter(volume -> !staged.contains(volume)).toList();
             grants.takeBack(lease);
             lease.grant = Grant.NONE;
+            holds.letGo(lease, empty::contains);
+            empty.stream()
+                    .filter(volume -> volume.state() == Volume.State.ORDERED && holds.isIdle(volume))
+                    .forEach(volume -> volumes.release(volume.id()));
             lease.avoided.addAll(faults.keySet());
             leases.explain(lease, first.getKey() + ": " + first.getValue());
             leases.move(lease, Phase.PLACING);

@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import java.util.Optional;
 import java.util.Collection;
 import java.util.Map;
 
@@ -16,6 +17,9 @@ public interface Scheduler {
      * that very job, never because a list lacks it.
      */
     Map<Long, Progress> progress(Collection<Job> jobs);
+
+    /** Blocks, and throws if Slurm cannot be asked. Empty unless the job is pending. */
+    Optional<Standing> standing(Job job);
 
     /** How far a job is. */
     enum Progress {

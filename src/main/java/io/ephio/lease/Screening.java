@@ -1,13 +1,18 @@
 package io.ephio.lease;
 
+import com.google.common.collect.Streams;
 import io.ephio.input.BadInput;
+import io.ephio.input.CannotBeDone;
 import io.ephio.lease.Claims.Room;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Placer;
 import io.ephio.placement.Refusal;
 import io.ephio.request.Request;
-import io.ephio.request.ServiceKind;
+import io.ephio.request.Service;
+import io.ephio.request.Transfer;
+import java.nio.file.InvalidPathException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Finds the requests that no amount of waiting can serve. */
@@ -15,48 +20,76 @@ final class Screening {
     private Screening() {}
 
     /** The data nodes as if all were up and empty. */
-    static List<Room> emptyRooms(Site site) {
+    private static List<Room> emptyRooms(Site site) {
         return site.cluster().dataNodes().stream()
                 .map(node -> new Room(node.name(), node.capacityBytes(), node.maxVolumes()))
                 .toList();
     }
 
-    static Optional<String> refusal(Site site, Lease lease) {
-        Request request;
-        try {
-            request = lease.request();
-        } catch (BadInput e) {
-            return Optional.of(String.join("; ", e.problems()));
-        }
-        if (!request.transfers().isEmpty()
-                || request.services().stream().anyMatch(service -> service.kind() != ServiceKind.SCRATCH)) {
-            return Optional.of("this server provides scratch only, without transfers");
+    /**
+     * Does nothing if the lease has passed as it is, on this site.
+     *
+     * @throws CannotBeDone with the reason to refuse it
+     */
+    static void check(Site site, Lease lease) {
+        if (site.placer().equals(lease.screened)) {
+            return;
         }
         Job job = lease.job;
-        return site.policy()
-                .refusal(request, job.partition(), job.account(), job.fewestNodes())
-                .map(Refusal::message)
-                .or(() -> neverFits(site, request, job.fewestNodes()));
+        Optional<String> refusal;
+        try {
+            Request request = lease.request();
+            refusal = site.policy()
+                    .refusal(request, job.partition(), job.account(), job.fewestNodes())
+                    .map(Refusal::message)
+                    .or(() -> strayPath(site, job, request))
+                    .or(() -> neverFits(site, sized(request), job.fewestNodes()));
+        } catch (BadInput e) {
+            refusal = Optional.of(String.join("; ", e.problems()));
+        } catch (InvalidPathException e) {
+            refusal = Optional.of("a path cannot be used: " + e.getMessage());
+        }
+        if (refusal.isPresent()) {
+            throw new CannotBeDone(refusal.get());
+        }
+        lease.screened = site.placer();
     }
 
-    private static Optional<String> neverFits(Site site, Request request, int nodes) {
+    private static List<Service> sized(Request request) {
+        return request.services().stream()
+                .filter(service -> service.sizeBytes() > 0)
+                .toList();
+    }
+
+    private static Optional<String> strayPath(Site site, Job job, Request request) {
+        var paths = new JobPaths(job, "NODE");
+        return Streams.concat(
+                        request.transfers().stream().map(Transfer::outsidePath),
+                        request.services().stream().map(Service::from).filter(Objects::nonNull))
+                .flatMap(path -> JobPaths.outsideRoots(paths.outside(path), site.cluster().stagingRoots()).stream())
+                .findFirst();
+    }
+
+    private static Optional<String> neverFits(Site site, List<Service> services, int nodes) {
         Placer placer = site.placer();
-        boolean onlySpace = request.services().stream().allMatch(service -> service.qos() == null);
-        if (onlySpace && Claims.of(request, nodes).fit(emptyRooms(site))) {
+        boolean onlySpace = services.stream().allMatch(service -> service.bytesPerSecond() == 0
+                || (service.kind().perNode() && !site.policy().isGuaranteed(service)));
+        if (onlySpace && Claims.of(services, nodes).fit(emptyRooms(site))) {
             return Optional.empty();
         }
-        return placer.claim(request.services(), nodes, placer.newLedger(), Conditions.NONE) instanceof Refusal refusal
+        return placer.claim(services, nodes, placer.newLedger(), Conditions.NONE) instanceof Refusal refusal
                 ? Optional.of(refusal.message())
                 : Optional.empty();
     }
 
-    /** The job's largest node count that the whole pool could serve. */
-    static int claimedNodes(Request request, Job job, List<Room> empty) {
-        int low = job.fewestNodes();
-        int high = job.mostNodes();
+    /** The job's largest node count that the whole pool, and a quota of this many bytes, could serve. */
+    static int claimedNodes(Site site, Lease lease, long quota) {
+        int low = lease.job.fewestNodes();
+        int high = lease.job.mostNodes();
         while (low < high) {
             int middle = high - (high - low) / 2;
-            if (Claims.of(request, middle).fit(empty)) {
+            Claims claims = Claims.of(sized(lease.request()), middle);
+            if (claims.bytes() <= quota && claims.fit(emptyRooms(site))) {
                 low = middle;
             } else {
                 high = middle - 1;

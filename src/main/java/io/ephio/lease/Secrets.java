@@ -30,8 +30,12 @@ final class Secrets {
         return uuid(bytes(16));
     }
 
-    static String subsystem(UUID volume) {
-        return NQN + "volume:" + volume;
+    static UUID export(Lease lease, Attachment attachment) {
+        return uuid(derive(lease, "export " + attachment.volume() + " " + attachment.nodes().get(0)));
+    }
+
+    static String subsystem(UUID export, UUID volume) {
+        return NQN + "export:" + export + ":volume:" + volume;
     }
 
     /** Who one node is to the data nodes, for one lease. It never changes, since a changed key hangs RDMA. */

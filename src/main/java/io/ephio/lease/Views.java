@@ -1,5 +1,9 @@
 package io.ephio.lease;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.HashMap;
 import io.ephio.placement.Shard;
 import io.ephio.placement.cluster.DataNode;
 import io.ephio.protocol.LeaseList;
@@ -29,9 +33,15 @@ public final class Views {
     private final Leases leases;
     private final Volumes volumes;
     private final Agents agents;
-    private final Store store;
+    private final Holds holds;
+ private final Copies copies;
+ private final Workspaces workspaces;
+ private final Store store;
 
-    Views(Books books, Leases leases, Volumes volumes, Agents agents, Store store) {
+    Views(Books books, Leases leases, Volumes volumes, Agents agents, Holds holds, Copies copies, Workspaces workspaces, Store store) {
+ this.holds = holds;
+ this.copies = copies;
+ this.workspaces = workspaces;
         this.books = books;
         this.leases = leases;
         this.volumes = volumes;
@@ -49,7 +59,12 @@ public final class Views {
         }
         leases.all().stream().filter(lease -> matches(lease.job, query)).forEach(found::add);
         return new LeaseList(
-                found.stream().map(lease -> view(lease, query.explained)).toList());
+                found.stream().map(lease -> view(lease, query.explained)).toList(),
+                workspaces.all().stream()
+                        .filter(volume -> volume.tenant().name().equals(query.user))
+                        .map(workspaces::warning)
+                        .filter(warning -> !warning.isEmpty())
+                        .toList());
     }
 
     private static boolean matches(Job job, Query query) {
@@ -60,6 +75,7 @@ public final class Views {
     }
 
     private LeaseList.Entry view(Lease lease, boolean explained) {
+        boolean staging = lease.phase == Phase.STAGING_IN || lease.phase == Phase.STAGING_OUT;
         return new LeaseList.Entry(
                 lease.id,
                 lease.job.id(),
@@ -73,14 +89,15 @@ public final class Views {
                 trouble(lease).orElseGet(() -> Notices.describe(lease)),
                 lease.job.request(),
                 Hostlist.compress(lease.nodes),
-                lease.grant.shards().stream().map(Views::view).toList(),
+                holds.of(lease).stream().mapToLong(Volume::sizeBytes).sum(),
+                staging ? copies.progress(lease) : null,
+                shards(lease),
                 explained ? lease.grant.explanation() : List.of());
     }
 
     /** What is wrong with the first of its volumes that has a problem. */
     private Optional<String> trouble(Lease lease) {
-        return lease.grant.attachments().stream()
-                .flatMap(attachment -> volumes.withId(attachment.volume()).stream())
+        return Stream.concat(holds.of(lease).stream(), lease.releasing.stream().flatMap(id -> volumes.withId(id).stream()))
                 .flatMap(volume -> trouble(volume).stream())
                 .findFirst()
                 .map(trouble -> Notices.describe(lease) + "; " + trouble);
@@ -96,13 +113,21 @@ public final class Views {
                 .map(problem -> volume.dataNode() + ": " + problem);
     }
 
-    private static LeaseList.Shard view(Shard shard) {
+    private static List<LeaseList.Shard> shards(Lease lease) {
+        Map<List<String>, Attachment> byFirstNode = new HashMap<>();
+        lease.grant.attachments().forEach(one -> byFirstNode.put(List.of(one.service(), one.nodes().get(0)), one));
+        return lease.grant.shards().stream()
+                .map(shard -> view(shard, Objects.requireNonNull(byFirstNode.get(List.of(shard.service(), shard.nodes().get(0))))))
+                .toList();
+    }
+
+    /** The attachment knows the transport that is really used. */
+    private static LeaseList.Shard view(Shard shard, Attachment attachment) {
         return new LeaseList.Shard(
                 shard.service(),
                 shard.dataNode(),
                 Hostlist.compress(shard.nodes()),
-                shard.transport().word(),
-                shard.volumes(),
+                attachment.transport().word(), Math.max(1, shard.volumes()),
                 shard.volumeBytes(),
                 shard.bytesPerSecond());
     }

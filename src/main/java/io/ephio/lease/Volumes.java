@@ -1,11 +1,8 @@
 package io.ephio.lease;
 
 import io.ephio.protocol.Export;
-import io.ephio.protocol.Orders;
-import io.ephio.protocol.Report;
 import io.ephio.protocol.VolumeOrder;
 import io.ephio.protocol.VolumeReport;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,110 +12,118 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The volumes that data nodes should have, turned into orders, and what their agents say of them. */
+/** The volumes that data nodes should have, and what their agents say of them. */
 final class Volumes {
     private static final class Entry {
+        final Map<UUID, Export> exports = new LinkedHashMap<>();
         Volume volume;
-
-        @Nullable
-        Export export;
         /** The first revision of its data node's orders that says what we want now. */
-        long orderedAt;
+        int orderedAt;
         /** From an agent that had heard that revision. */
-        @Nullable
-        VolumeReport finding;
+        @Nullable VolumeReport finding;
 
         Entry(Volume volume) {
             this.volume = volume;
         }
     }
 
-    private static final class Shelf {
-        final Map<UUID, Entry> entries = new LinkedHashMap<>();
-        long revision;
-
-        @Nullable
-        Orders orders;
-
-        long revise() {
-            orders = null;
-            return ++revision;
-        }
-    }
-
     private final Books books;
-    private final Secrets secrets;
-    /** Tells this run's revisions from those that an agent heard before a restart. */
-    private final String epoch;
-
-    private final Map<UUID, Entry> byId = new HashMap<>();
-    private final Map<String, Shelf> shelves = new HashMap<>();
+    private final Revisions revisions;
+    private final Map<UUID, Entry> byId = new LinkedHashMap<>();
+    private final Map<String, Set<Entry>> shelves = new HashMap<>();
+    private final Set<Entry> lasting = new LinkedHashSet<>();
     private final Map<UUID, Volume> changed = new LinkedHashMap<>();
     private final Set<UUID> gone = new LinkedHashSet<>();
 
-    Volumes(Store store, Books books, Secrets secrets) {
+    Volumes(Store store, Books books, Revisions revisions) {
         this.books = books;
-        this.secrets = secrets;
-        this.epoch = secrets.id() + "/";
+        this.revisions = revisions;
         store.volumes().forEach(this::index);
     }
 
-    private Shelf shelf(String dataNode) {
-        return shelves.computeIfAbsent(dataNode, name -> new Shelf());
+    private Set<Entry> shelf(String dataNode) {
+        return shelves.computeIfAbsent(dataNode, name -> new LinkedHashSet<>());
+    }
+
+    private Entry entry(UUID id) {
+        return Objects.requireNonNull(byId.get(id));
     }
 
     private void index(Volume volume) {
         var entry = new Entry(volume);
         byId.put(volume.id(), entry);
-        shelf(volume.dataNode()).entries.put(volume.id(), entry);
+        shelf(volume.dataNode()).add(entry);
+        if (volume.outlivesLeases() && volume.state() != Volume.State.RELEASED) {
+            lasting.add(entry);
+        }
         books.book(Books.space(volume.dataNode(), 1, volume.sizeBytes()));
         reorder(entry);
     }
 
     private void reorder(Entry entry) {
-        entry.orderedAt = shelf(entry.volume.dataNode()).revise();
+        entry.orderedAt = revisions.revise(entry.volume.dataNode());
         entry.finding = null;
     }
 
-    private void update(Entry entry, Volume.State state) {
-        entry.volume = entry.volume.in(state);
-        changed.put(entry.volume.id(), entry.volume);
-        shelf(entry.volume.dataNode()).revise();
-    }
-
-    UUID create(String dataNode, long sizeBytes, Owner owner) {
-        var volume = new Volume(secrets.id(), dataNode, sizeBytes, owner, Volume.State.ORDERED);
+    void create(Volume volume) {
         index(volume);
         changed.put(volume.id(), volume);
-        return volume.id();
     }
 
+    /** For a change that its agent need not hear of. */
+    void update(Volume volume) {
+        entry(volume.id()).volume = volume;
+        changed.put(volume.id(), volume);
+    }
+
+    /** Adds the export, or replaces the one with its id. */
     void export(UUID id, Export export) {
-        Entry entry = Objects.requireNonNull(byId.get(id));
-        entry.export = export;
-        reorder(entry);
+        Entry entry = entry(id);
+        if (!export.equals(entry.exports.put(export.id(), export))) {
+            reorder(entry);
+        }
+    }
+
+    void unexport(UUID id, UUID export) {
+        Entry entry = byId.get(id);
+        if (entry != null && entry.exports.remove(export) != null) {
+            reorder(entry);
+        }
     }
 
     /** Its space stays booked until the agent says that it is gone. */
     void release(UUID id) {
         Entry entry = byId.get(id);
         if (entry != null && entry.volume.state() != Volume.State.RELEASED) {
-            entry.export = null;
-            update(entry, Volume.State.RELEASED);
+            lasting.remove(entry);
+            update(entry.volume.in(Volume.State.RELEASED));
             reorder(entry);
+            books.changed();
         }
+    }
+
+    Volume get(UUID id) {
+        return entry(id).volume;
     }
 
     Optional<Volume> withId(UUID id) {
         return Optional.ofNullable(byId.get(id)).map(entry -> entry.volume);
     }
 
+    Stream<Volume> all() {
+        return byId.values().stream().map(entry -> entry.volume);
+    }
+
+    /** Workspaces and replicas that have not been released, oldest first. */
+    List<Volume> lasting() {
+        return lasting.stream().map(entry -> entry.volume).toList();
+    }
+
     List<Volume> on(String dataNode) {
-        return shelf(dataNode).entries.values().stream()
-                .map(entry -> entry.volume)
-                .toList();
+        return shelf(dataNode).stream().map(entry -> entry.volume).toList();
     }
 
     /** Empty until the agent has acted on the latest order for this volume. */
@@ -126,35 +131,29 @@ final class Volumes {
         return Optional.ofNullable(byId.get(id)).map(entry -> entry.finding);
     }
 
-    Orders orders(String dataNode) {
-        Shelf shelf = shelf(dataNode);
-        if (shelf.orders == null) {
-            List<VolumeOrder> wanted = new ArrayList<>();
-            List<UUID> release = new ArrayList<>();
-            for (Entry entry : shelf.entries.values()) {
-                Volume volume = entry.volume;
-                if (volume.state() == Volume.State.RELEASED) {
-                    release.add(volume.id());
-                } else {
-                    Owner owner = volume.owner();
-                    boolean fresh = volume.state() == Volume.State.ORDERED;
-                    wanted.add(new VolumeOrder(
-                            volume.id(), volume.sizeBytes(), owner.uid(), owner.gid(), fresh, entry.export));
-                }
-            }
-            shelf.orders = new Orders(epoch + shelf.revision, wanted, release);
-        }
-        return shelf.orders;
+    /** Why its agent cannot make it as ordered. */
+    Optional<String> failure(UUID id) {
+        return finding(id)
+                .filter(finding -> finding.state() == VolumeReport.State.FAILED)
+                .map(VolumeReport::problem);
+    }
+
+    VolumeOrder order(Volume volume) {
+        return new VolumeOrder(
+                volume.id(),
+                volume.sizeBytes(),
+                volume.tenant().uid(),
+                volume.tenant().gid(),
+                volume.format(),
+                volume.state() == Volume.State.ORDERED,
+                List.copyOf(entry(volume.id()).exports.values()));
     }
 
     /** Returns the reported volumes that we know nothing of. */
-    List<VolumeReport> absorb(String dataNode, Report report) {
-        long heard = report.applied().startsWith(epoch)
-                ? Long.parseLong(report.applied().substring(epoch.length()))
-                : -1;
+    List<VolumeReport> absorb(String dataNode, int heard, List<VolumeReport> reported) {
         Map<UUID, VolumeReport> found = new LinkedHashMap<>();
-        report.volumes().forEach(volume -> found.put(volume.id(), volume));
-        for (Entry entry : List.copyOf(shelf(dataNode).entries.values())) {
+        reported.forEach(volume -> found.put(volume.id(), volume));
+        for (Entry entry : List.copyOf(shelf(dataNode))) {
             VolumeReport finding = found.remove(entry.volume.id());
             if (heard >= entry.orderedAt) {
                 absorb(entry, finding);
@@ -168,15 +167,16 @@ final class Volumes {
         Volume volume = entry.volume;
         if (finding == null && volume.state() == Volume.State.RELEASED) {
             byId.remove(volume.id());
-            shelf(volume.dataNode()).entries.remove(volume.id());
-            shelf(volume.dataNode()).revise();
+            shelf(volume.dataNode()).remove(entry);
+            revisions.revise(volume.dataNode());
             books.release(Books.space(volume.dataNode(), 1, volume.sizeBytes()));
             changed.remove(volume.id());
             gone.add(volume.id());
         } else if (finding != null
                 && finding.state() == VolumeReport.State.READY
                 && volume.state() == Volume.State.ORDERED) {
-            update(entry, Volume.State.MADE);
+            update(volume.in(Volume.State.MADE));
+            revisions.revise(volume.dataNode());
         }
     }
 

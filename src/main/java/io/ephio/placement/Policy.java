@@ -38,7 +38,8 @@ public record Policy(
         Map<String, QosClass> classes,
         String defaultQos,
         Assumed assumed,
-        int searchMoves) {
+        int searchMoves,
+ Tenancy tenancy) {
 
     /** The part of each trunk that guarantees may reserve, and the part that all I/O may count on. */
     public record IoShare(double guaranteed, double total) {}
@@ -83,7 +84,7 @@ public record Policy(
                         "background", new QosClass(false, 0.1)),
                 "standard",
                 new Assumed(100_000_000, 100_000_000_000L),
-                1500);
+                1500, Tenancy.DEFAULTS);
     }
 
     /** Why this job may not have its request, whatever is free. {@code partition} may be Slurm's list of several. */
@@ -128,7 +129,11 @@ public record Policy(
         return past(bytes, limits.jobBytes(), "a job", Sizes::format).or(() -> tooFast);
     }
 
-    double weight(Cost cost) {
+    public boolean isGuaranteed(Service service) {
+ return qosClass(qosOf(service)).guaranteed();
+ }
+
+ double weight(Cost cost) {
         return weights.getOrDefault(cost, cost.defaultWeight());
     }
 

@@ -5,7 +5,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code ephio status} shows. */
-public record LeaseList(List<Entry> leases) {
+public record LeaseList(List<Entry> leases, List<String> warnings) {
     /**
      * One lease.
      *
@@ -13,6 +13,7 @@ public record LeaseList(List<Entry> leases) {
      * @param since when it reached its phase, in ISO 8601
      * @param outcome null until it begins to end
      * @param nodes a hostlist; "" until Slurm has chosen
+     * @param transfers null unless it is staging
      */
     public record Entry(
             UUID id,
@@ -25,7 +26,9 @@ public record LeaseList(List<Entry> leases) {
             String summary,
             String request,
             String nodes,
-            List<Shard> shards,
+            long heldBytes,
+ @Nullable Progress transfers,
+ List<Shard> shards,
             List<String> explanation) {}
 
     /** The part of a service on one data node. */
@@ -37,4 +40,7 @@ public record LeaseList(List<Entry> leases) {
             int volumes,
             long volumeBytes,
             long bytesPerSecond) {}
+
+    /** How far a lease's transfers are. The total grows while their sources are being listed. */
+    public record Progress(long doneBytes, long totalBytes) {}
 }

@@ -12,8 +12,13 @@ import java.util.stream.Collectors;
  * A site's fabrics and data nodes, in the order of its file.
  *
  * @param islandOf the island of each host that has one
+ * @param stagingRoots the folders, on every data node, that transfers may reach
  */
-public record Cluster(List<Fabric> fabrics, List<DataNode> dataNodes, Map<String, String> islandOf) {
+public record Cluster(List<Fabric> fabrics, List<DataNode> dataNodes, Map<String, String> islandOf, List<String> stagingRoots) {
+    public Cluster(List<Fabric> fabrics, List<DataNode> dataNodes, Map<String, String> islandOf) {
+        this(fabrics, dataNodes, islandOf, List.of());
+    }
+
     /** The hosts that no data node could serve, over any fabric that carries storage or locally. */
     public List<String> strandedHosts() {
         List<String> names = dataNodes.stream().map(DataNode::name).toList();

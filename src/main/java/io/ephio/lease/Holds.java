@@ -1,0 +1,68 @@
+package io.ephio.lease;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** Which leases use which volumes. Nothing deletes a volume that a lease holds. */
+final class Holds {
+    private final Leases leases;
+    private final Volumes volumes;
+    private final SetMultimap<UUID, Lease> holders = LinkedHashMultimap.create();
+
+    Holds(Leases leases, Volumes volumes) {
+        this.leases = leases;
+        this.volumes = volumes;
+        leases.all().forEach(lease -> lease.held.values().forEach(ids -> ids.forEach(id -> holders.put(id, lease))));
+    }
+
+    void take(Lease lease, String service, UUID volume) {
+        if (holders.put(volume, lease)) {
+            lease.held.computeIfAbsent(service, name -> new ArrayList<>()).add(volume);
+            leases.changed(lease);
+        }
+    }
+
+    List<Volume> of(Lease lease, String service) {
+        return lease.held.getOrDefault(service, List.of()).stream()
+                .map(volumes::get)
+                .toList();
+    }
+
+    List<Volume> of(Lease lease) {
+        return lease.held.values().stream()
+                .flatMap(List::stream)
+                .map(volumes::get)
+                .toList();
+    }
+
+    Set<Lease> holders(UUID volume) {
+        return holders.get(volume);
+    }
+
+    boolean isIdle(Volume volume) {
+        return !holders.containsKey(volume.id());
+    }
+
+    /** The lease's own volumes among them are deleted. */
+    void letGo(Lease lease, Predicate<Volume> which) {
+        for (Volume volume : of(lease).stream().filter(which).toList()) {
+            holders.remove(volume.id(), lease);
+            Volume.Replica replica = volume.replica();
+            if (replica != null) {
+                volumes.update(volume.as(
+                        new Volume.Replica(replica.source(), replica.fingerprint(), replica.complete(), leases.now())));
+            } else if (volume.workspace() == null) {
+                volumes.release(volume.id());
+                lease.releasing.add(volume.id());
+            }
+        }
+        lease.held.values().forEach(ids -> ids.removeIf(id -> !holders.containsEntry(id, lease)));
+        lease.held.values().removeIf(List::isEmpty);
+        leases.changed(lease);
+    }
+}

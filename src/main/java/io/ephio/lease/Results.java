@@ -1,0 +1,155 @@
+package io.ephio.lease;
+
+import io.ephio.protocol.TransferOrder;
+import io.ephio.protocol.TransferReport.State;
+import io.ephio.request.Direction;
+import io.ephio.request.PathPattern;
+import io.ephio.request.Transfer;
+import io.ephio.units.Hostlist;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** Stages a job's results out. A volume goes only when every copy from it is verified, or when its owner says so. */
+final class Results {
+    private final Leases leases;
+    private final Volumes volumes;
+    private final Holds holds;
+    private final Copies copies;
+    private final Post post;
+
+    Results(Leases leases, Volumes volumes, Holds holds, Copies copies, Post post) {
+        this.leases = leases;
+        this.volumes = volumes;
+        this.holds = holds;
+        this.copies = copies;
+        this.post = post;
+    }
+
+    static boolean expected(Lease lease) {
+        return lease.outcome == Outcome.RAN
+                && lease.request().transfers().stream().anyMatch(transfer -> transfer.direction() == Direction.OUT);
+    }
+
+    /** One attachment for each of the lease's volumes. */
+    private static List<Attachment> sources(Lease lease) {
+        Map<UUID, Attachment> first = new LinkedHashMap<>();
+        lease.grant.attachments().forEach(attachment -> first.putIfAbsent(attachment.volume(), attachment));
+        return List.copyOf(first.values());
+    }
+
+    /** So that one node's files never replace another's. */
+    private static String nodeFolder(Lease lease, Attachment source) {
+        boolean several = lease.service(source.service()).kind().perNode() && lease.nodes.size() > 1;
+        return several ? "/" + source.nodes().get(0) + "/" : "";
+    }
+
+    void stageOut(Lease lease) {
+        List<Copy> planned = new ArrayList<>();
+        for (Attachment source : sources(lease)) {
+            var paths = new JobPaths(lease.job, source.nodes().get(0));
+            for (Transfer transfer : lease.transfers(Direction.OUT, source.service())) {
+                String outside = paths.outside(transfer.outsidePath())
+                        + (PathPattern.namesNode(transfer.outsidePath()) ? "" : nodeFolder(lease, source));
+                planned.add(plan(lease, source.volume(), paths.inside(transfer), outside));
+            }
+        }
+        start(lease, planned);
+    }
+
+    private Copy plan(Lease lease, UUID volume, String inside, String outside) {
+        return copies.plan(lease, TransferOrder.Kind.OUT, volumes.get(volume), inside, outside);
+    }
+
+    private void start(Lease lease, List<Copy> planned) {
+        copies.replace(lease, planned);
+        keepOnly(lease, planned);
+        leases.explain(lease, "");
+        leases.move(lease, Phase.STAGING_OUT);
+    }
+
+    private void keepOnly(Lease lease, List<Copy> needed) {
+        Set<UUID> sources = needed.stream()
+                .map(copy -> Objects.requireNonNull(copy.order().volume()))
+                .collect(Collectors.toSet());
+        holds.letGo(lease, volume -> !sources.contains(volume.id()));
+    }
+
+    /** Returns whether the results are safe, so that the lease can be released. */
+    boolean follow(Lease lease) {
+        if (!copies.run(lease)) {
+            return false;
+        }
+        Optional<String> failure = Copies.failure(lease);
+        if (!lease.cutOff.isEmpty()) {
+            keep(
+                    lease,
+                    failure.map(why -> "stage-out failed: " + why + "; ").orElse("staged out, but ")
+                            + Hostlist.compress(lease.cutOff)
+                            + " did not unmount cleanly, so files may be cut short");
+        } else if (failure.isPresent()) {
+            keepOnly(lease, unfinished(lease));
+            keep(lease, "stage-out failed: " + failure.get());
+        }
+        if (lease.phase == Phase.KEPT) {
+            post.send(lease.job.owner().name(), "the results of job " + lease.job.label() + " need you", lease.reason + ".");
+        }
+        return lease.phase == Phase.STAGING_OUT;
+    }
+
+    private static List<Copy> unfinished(Lease lease) {
+        return lease.copies.stream().filter(copy -> copy.state() != State.DONE).toList();
+    }
+
+    /** Stops a stage-out that is under way, and keeps the data. */
+    void abandon(Lease lease) {
+        String reason = "the stage-out was stopped";
+        copies.replace(
+                lease,
+                lease.copies.stream()
+                        .map(copy -> copy.state() == State.RUNNING ? copy.ended(State.FAILED, 0, reason) : copy)
+                        .toList());
+        keep(lease, reason);
+    }
+
+    private void keep(Lease lease, String reason) {
+        List<String> where =
+                holds.of(lease).stream().map(Volume::dataNode).distinct().toList();
+        String label = lease.job.label();
+        leases.explain(
+                lease,
+                "%s. The data is kept on %s; see 'ephio recover %s'".formatted(reason, Hostlist.compress(where), label));
+        leases.move(lease, Phase.KEPT);
+        
+    }
+
+    void retry(Lease lease) {
+        List<Copy> again = lease.cutOff.isEmpty() ? unfinished(lease) : lease.copies;
+        lease.cutOff.clear();
+        start(
+                lease,
+                again.stream()
+                        .map(Copy::order)
+                        .map(order -> plan(lease, Objects.requireNonNull(order.volume()), order.inside(), order.outside()))
+                        .toList());
+    }
+
+    /** All that the kept volumes hold, so that a mistyped source loses nothing either. */
+    void redirect(Lease lease, String folder) {
+        Set<UUID> kept = holds.of(lease).stream().map(Volume::id).collect(Collectors.toSet());
+        lease.cutOff.clear();
+        start(
+                lease,
+                sources(lease).stream()
+                        .filter(source -> kept.contains(source.volume()))
+                        .map(source -> plan(
+                                lease, source.volume(), "", folder + "/" + source.service() + nodeFolder(lease, source)))
+                        .toList());
+    }
+}
