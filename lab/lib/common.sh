@@ -27,7 +27,7 @@ await() {
     shift 2
     until "$@"; do
         ((SECONDS < deadline)) || die "gave up waiting for $what"
-        sleep 0.2
+        sleep 0.5
     done
 }
 
