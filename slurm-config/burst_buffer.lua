@@ -8,6 +8,14 @@ local Attempt = require "ephio.attempt"
 local server = require "ephio.server"
 local settings = require "ephio.settings"
 
+-- The number of Slurm's reason JobLaunchFailure.
+local FAIL_LAUNCH = 22
+
+-- The bits above the state are flags.
+local function is_pending(job_info)
+    return job_info.job_state % 256 == 0
+end
+
 local function succeed()
     return slurm.SUCCESS
 end
@@ -43,12 +51,12 @@ function slurm_bb_test_data_in(id, script, uid, gid, job_info)
     local attempt = Attempt.current(script)
     if not attempt then
         -- Polls go on after teardown. Success would mark a cancelled job as staged, and Slurm would never purge it.
-        if job_info.job_state % 256 == 0 then
+        if is_pending(job_info) then
             return busy()
         end
         return slurm.ERROR, "ephio: the job has ended"
     end
-    local verdict, variables = server.ask("admit", attempt, job_info)
+    local verdict, variables = server.ask("admit", server.job(attempt, job_info))
     if verdict == "ready" and Attempt.save_variables(script, variables) then
         return slurm.SUCCESS
     elseif verdict == "gone" and Attempt.current(script) == attempt and job_info.job_state == 0 then
@@ -73,7 +81,7 @@ function slurm_bb_pre_run(id, script, uid, gid, job_info)
     local deadline = os.time() + tonumber(settings.get("EPHIO_HOOK_PATIENCE"))
     local reason = "the job has ended"
     while attempt and Attempt.current(script) == attempt do
-        local verdict, text = server.ask("start", attempt, job_info)
+        local verdict, text = server.ask("start", server.job(attempt, job_info))
         if verdict == "ready" then
             return slurm.SUCCESS
         elseif (verdict and verdict ~= "busy") or os.time() >= deadline then
@@ -86,13 +94,25 @@ function slurm_bb_pre_run(id, script, uid, gid, job_info)
     return slurm.ERROR, "ephio: " .. reason
 end
 
+-- Slurm runs the stage-out hooks also for a job whose launch failed, as after a site's own Prolog has.
+local function never_launched(job_info)
+    return job_info.state_reason == FAIL_LAUNCH or (job_info.state_desc or ""):find("launch failed", 1, true)
+end
+
+-- An error shows its reason in `scontrol show job`. The server keeps the data, whatever Slurm does next.
 function slurm_bb_test_data_out(id, script, uid, gid, job_info)
     local attempt = Attempt.current(script)
-    local verdict = attempt and server.ask("end", attempt, {job_id = id})
-    if attempt and (not verdict or verdict == "busy") then
+    if not attempt then
+        return slurm.SUCCESS
+    end
+    local cause = never_launched(job_info) and "NEVER_LAUNCHED" or "ORDINARY"
+    local verdict, reason = server.ask("end", {job_id = id, attempt = attempt, cause = cause})
+    if not verdict or verdict == "busy" then
         return busy()
-    elseif verdict == "gone" then
-        Attempt.close(script)
+    end
+    Attempt.close(script)
+    if verdict == "failed" and not is_pending(job_info) then
+        return slurm.ERROR, "ephio: " .. reason
     end
     return slurm.SUCCESS
 end
@@ -102,13 +122,14 @@ function slurm_bb_job_teardown(id, script, hurry, uid, gid)
     local attempt = Attempt.current(script)
     if attempt then
         Attempt.close(script)
-        server.ask("end", attempt, {job_id = id})
+        server.ask("end", {job_id = id, attempt = attempt, cause = hurry == "true" and "HURRY" or "ORDINARY"})
     end
     return slurm.SUCCESS
 end
 
 function slurm_bb_get_status(uid, gid, ...)
-    return slurm.SUCCESS, "Run 'ephio status'.\n"
+    local verdict, text = server.ask("status", {user_id = uid})
+    return slurm.SUCCESS, verdict and text or "ephio: " .. text .. "\n"
 end
 
 -- The polls carry all that these would say.

@@ -10,3 +10,4 @@ fabrics:
 data-nodes:
   - {name: dn1, capacity: 4GiB, bandwidth: 10GB/s, address: 10.1.0.11, transports: [rdma, tcp]}
   - {name: dn2, capacity: 4GiB, bandwidth: 10GB/s, address: 10.1.0.12, transports: [rdma, tcp]}
+staging-roots: [/home]

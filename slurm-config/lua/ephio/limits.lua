@@ -69,6 +69,21 @@ local function outsider(job, site)
     return unlisted("account", job.account or "", site.accounts)
 end
 
+-- Only a plain absolute path can be judged here.
+local function stray(path, roots)
+    if #roots == 0 then
+        return "this site names no staging roots, so nothing can be staged"
+    elseif not path:find("^/") or path:find("[%%$]") or path:find("/[/.]") then
+        return nil
+    end
+    for _, root in ipairs(roots) do
+        if (path .. "/"):find(root:gsub("/+$", "") .. "/", 1, true) == 1 then
+            return nil
+        end
+    end
+    return ("%s is not below a staging root: %s"):format(path, table.concat(roots, ", "))
+end
+
 -- Returns why the job may not have its request, or nil.
 function limits.refusal(request, job, site)
     local problem = outsider(job, site)
@@ -77,9 +92,13 @@ function limits.refusal(request, job, site)
         local volumes = service.per_node and math.max(1, job.num_nodes) or 1
         bytes, rate = bytes + (service.size or 0) * volumes, rate + (service.rate or 0) * volumes
         problem = problem
+            or service.from and stray(service.from, site.staging_roots)
             or service.qos and unlisted("qos", service.qos:lower(), site.classes)
             or service.size and (past(service.size, site.volume_bytes, "a volume", "")
                 or too_large(service, volumes, site.pools))
+    end
+    for _, transfer in ipairs(request.transfers) do
+        problem = problem or stray(transfer.outside_path, site.staging_roots)
     end
     for _, pool in ipairs(site.pools) do
         capacity = capacity + pool.count * pool.bytes

@@ -9,7 +9,7 @@ local server = {}
 local FIELDS = {
     "job_id", "array_job_id", "array_task_id", "name", "user_id", "group_id", "account", "partition",
     "priority", "num_nodes", "max_nodes", "num_cpus", "num_tasks", "ntasks_per_node", "time_limit", "burst_buffer",
-    "nodes",
+    "nodes", "shared", "work_dir", "start_time", "sched_nodes", "eligible_time",
 }
 
 local function encode(value)
@@ -19,23 +19,30 @@ local function encode(value)
     return (value:gsub("[^A-Za-z0-9]", function(byte) return ("%%%02X"):format(byte:byte()) end))
 end
 
-local function form(attempt, job)
-    local fields = {"attempt=" .. encode(attempt)}
-    for _, name in ipairs(FIELDS) do
-        if job[name] then
-            table.insert(fields, name .. "=" .. encode(job[name]))
-        end
+local function form(fields)
+    local parts = {}
+    for name, value in pairs(fields) do
+        table.insert(parts, name .. "=" .. encode(value))
     end
-    return table.concat(fields, "&")
+    return table.concat(parts, "&")
 end
 
-local function options(call, attempt, job, output)
+-- All that the server needs to know of a job.
+function server.job(attempt, job_info)
+    local fields = {attempt = attempt}
+    for _, name in ipairs(FIELDS) do
+        fields[name] = job_info[name]
+    end
+    return fields
+end
+
+local function options(call, fields, output)
     local url = settings.get("EPHIO_SERVER"):gsub("/$", "") .. "/v1/controller/" .. call
     local token = (file.read(settings.folder .. "/controller.token") or ""):match("%w*")
     return table.concat({
         'url = "' .. url .. '"',
         'header = "Authorization: Bearer ' .. token .. '"',
-        'data = "' .. form(attempt, job) .. '"',
+        'data = "' .. form(fields) .. '"',
         'output = "' .. output .. '"',
         url:find("^https:") and 'cacert = "' .. settings.folder .. '/server.pem"' or "",
         "silent", "globoff", 'noproxy = "*"', "connect-timeout = 3", "max-time = 20", "",
@@ -43,13 +50,13 @@ local function options(call, attempt, job, output)
 end
 
 -- Returns ready, busy, failed or gone, and the text after it; or nil and why there is no answer.
-function server.ask(call, attempt, job)
+function server.ask(call, fields)
     local made, output = pcall(os.tmpname)
     local curl = made and io.popen("PATH=$PATH:/usr/bin:/bin exec curl --disable --config -", "w")
     if not curl then
         return nil, "cannot run curl"
     end
-    curl:write(options(call, attempt, job, output))
+    curl:write(options(call, fields, output))
     curl:close()
     local answer = file.read(output) or ""
     os.remove(output)

@@ -9,8 +9,9 @@ def operations: {
 
 # A schema that is not listed keeps all of its fields.
 def fields: {
-  job_info: ["job_id", "job_state", "admin_comment", "extra"],
-  job_desc_msg: ["admin_comment", "extra"],
+  job_info: ["job_id", "job_state", "admin_comment", "extra", "priority", "start_time", "eligible_time",
+    "scheduled_nodes"],
+  job_desc_msg: ["admin_comment", "extra", "begin_time"],
   openapi_job_info_resp: ["jobs", "errors"],
   openapi_job_post_response: ["errors"],
   openapi_kill_job_resp: ["errors"],

@@ -19,7 +19,7 @@ final class ExplainCommand extends Printing {
 
     @Override
     void run(PrintWriter out) {
-        List<LeaseList.Entry> leases = Remote.leases(job, true, true);
+        List<LeaseList.Entry> leases = new LeaseQuery(job, true, true).ask().leases();
         if (leases.isEmpty()) {
             throw new CannotBeDone("job " + job + " has no lease that you can see");
         }

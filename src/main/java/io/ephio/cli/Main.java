@@ -31,6 +31,8 @@ public final class Main {
             TopologyCommand.class,
             StatusCommand.class,
             ExplainCommand.class,
+            WorkspaceCommand.class,
+            RecoverCommand.class,
             NodesCommand.class,
             ReloadCommand.class,
             InitCommand.class,

@@ -2,6 +2,7 @@ package io.ephio.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -23,5 +24,9 @@ abstract class Printing implements Callable<Integer> {
         run(spec.commandLine().getOut());
         spec.commandLine().getOut().flush();
         return 0;
+    }
+
+    final void warn(List<String> warnings) {
+        warnings.forEach(warning -> err().println("ephio: warning: " + warning));
     }
 }

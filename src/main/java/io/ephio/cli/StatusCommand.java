@@ -21,12 +21,22 @@ final class StatusCommand extends Printing {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    @Option(names = "--watch", description = "Follow them, with a bar for transfers, until none is left under way.")
+    private boolean watch;
+
     @Override
-    void run(PrintWriter out) {
+    void run(PrintWriter out) throws InterruptedException {
+        if (watch) {
+            new Watch(new LeaseQuery(job, false, false), out)
+                    .until(leases ->
+                            leases.stream().allMatch(lease -> lease.phase().equals("kept")));
+        }
         // Someone who names a job that is over wants to know how it ended.
-        List<LeaseList.Entry> leases = Remote.leases(job, all || (job != null && !json), false);
+        LeaseList list = new LeaseQuery(job, all || (job != null && !json), false).ask();
+        List<LeaseList.Entry> leases = list.leases();
+        warn(list.warnings());
         if (json) {
-            out.println(Json.write(new LeaseList(leases)));
+            out.println(Json.write(list));
         } else if (leases.isEmpty()) {
             err().println(job == null ? "no leases" : "job " + job + " has no lease that you can see");
         } else {
@@ -40,16 +50,13 @@ final class StatusCommand extends Printing {
     private static Columns table(List<LeaseList.Entry> leases) {
         var table = new Columns("JOB", "USER", "PHASE", "SIZE", "NODES", "STATE");
         for (LeaseList.Entry lease : leases) {
-            long bytes = lease.shards().stream()
-                    .mapToLong(shard -> shard.volumes() * shard.volumeBytes())
-                    .sum();
             table.add(
                     lease.label(),
                     lease.user(),
                     lease.phase(),
-                    bytes == 0 ? "-" : Sizes.format(bytes),
+                    lease.heldBytes() == 0 ? "-" : Sizes.format(lease.heldBytes()),
                     lease.nodes().isEmpty() ? "-" : lease.nodes(),
-                    lease.summary());
+                    lease.state());
         }
         return table;
     }

@@ -33,7 +33,10 @@ final class Admission {
         final Quotas quotas = quotasNow.get();
         final Claims promised = space.promised();
         List<Room> rooms = space.rooms();
-        @Nullable Lease first;
+
+        @Nullable
+        Lease first;
+
         boolean relieved;
 
         long free() {
@@ -41,7 +44,11 @@ final class Admission {
         }
 
         boolean plenty() {
-            return free() >= books.site().cluster().dataNodes().stream().mapToLong(DataNode::capacityBytes).sum() / 2;
+            return free()
+                    >= books.site().cluster().dataNodes().stream()
+                                    .mapToLong(DataNode::capacityBytes)
+                                    .sum()
+                            / 2;
         }
     }
 
@@ -92,7 +99,8 @@ final class Admission {
         contended = false;
         if (leases.count(Phase.WAITING) > 0) {
             var round = new Round();
-            for (Lease lease : leases.in(Phase.WAITING).stream().sorted(PRIORITY).toList()) {
+            for (Lease lease :
+                    leases.in(Phase.WAITING).stream().sorted(PRIORITY).toList()) {
                 try {
                     consider(lease, round).ifPresent(reason -> explain(lease, reason));
                 } catch (CannotBeDone e) {
@@ -121,7 +129,8 @@ final class Admission {
         String user = lease.job.owner().name();
         int nodes = Screening.claimedNodes(books.site(), lease, round.quotas.ceiling(user, lease.job.account()));
         Claims own = needs.claims(nodes);
-        Optional<String> obstacle = overQuota(lease, own, urgency, round).or(() -> notItsTurn(lease, own, urgency, round));
+        Optional<String> obstacle =
+                overQuota(lease, own, urgency, round).or(() -> notItsTurn(lease, own, urgency, round));
         if (obstacle.isPresent()) {
             return obstacle;
         }
@@ -133,7 +142,10 @@ final class Admission {
             round.rooms = needs.staged().isEmpty() ? round.rooms : space.rooms();
             return Optional.empty();
         }
-        return Optional.of(result.obstacle().isEmpty() ? lacksRoom(lease, needs, result.claims(), urgency, round) : result.obstacle());
+        return Optional.of(
+                result.obstacle().isEmpty()
+                        ? lacksRoom(lease, needs, result.claims(), urgency, round)
+                        : result.obstacle());
     }
 
     private Optional<String> overQuota(Lease lease, Claims own, Urgency urgency, Round round) {

@@ -1,6 +1,5 @@
 package io.ephio.lease;
 
-import java.util.stream.Collectors;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Shard;
 import io.ephio.placement.cluster.DataNode;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Which data nodes are up, and what their pools really offer. */
 public final class Agents {
@@ -25,21 +25,21 @@ public final class Agents {
     private static final System.Logger LOG = System.getLogger(Agents.class.getName());
 
     /** @param withheld the part of the configured capacity that the pool lacks, or that unknown volumes take */
-    record Heard( Set<Transport> transports, List<VolumeReport> unknown, Shard withheld) {}
+    record Heard(Set<Transport> transports, List<VolumeReport> unknown, Shard withheld) {}
 
     private final InstantSource clock;
     private final Books books;
     private final Volumes volumes;
     private final Revisions revisions;
- private final Transfers transfers;
- private final long startedMillis;
- private final Map<String, Orders> orders = new HashMap<>();
- private final Map<String, Long> lastHeard = new HashMap<>();
+    private final Transfers transfers;
+    private final long startedMillis;
+    private final Map<String, Orders> orders = new HashMap<>();
+    private final Map<String, Long> lastHeard = new HashMap<>();
     private final Map<String, Heard> up = new LinkedHashMap<>();
 
     Agents(InstantSource clock, Books books, Revisions revisions, Volumes volumes, Transfers transfers) {
- this.revisions = revisions;
- this.transfers = transfers;
+        this.revisions = revisions;
+        this.transfers = transfers;
         this.clock = clock;
         this.books = books;
         this.volumes = volumes;
@@ -54,7 +54,7 @@ public final class Agents {
         long lacking = configured == null ? 0 : Math.max(0, configured.capacityBytes() - report.poolBytes());
         long taken = unknown.stream().mapToLong(VolumeReport::sizeBytes).sum();
         Shard withheld = Books.space(dataNode, lacking + taken > 0 ? 1 : 0, lacking + taken);
-        var heard = new Heard( report.transports(), unknown, withheld);
+        var heard = new Heard(report.transports(), unknown, withheld);
         Heard before = up.put(dataNode, heard);
         if (before == null) {
             LOG.log(Level.INFO, "data node " + dataNode + " is up");
@@ -75,8 +75,12 @@ public final class Agents {
                     .collect(Collectors.partitioningBy(volume -> volume.state() == Volume.State.RELEASED));
             return new Orders(
                     version,
-                    released.getOrDefault(false, List.of()).stream().map(volumes::order).toList(),
-                    released.getOrDefault(true, List.of()).stream().map(Volume::id).toList(),
+                    released.getOrDefault(false, List.of()).stream()
+                            .map(volumes::order)
+                            .toList(),
+                    released.getOrDefault(true, List.of()).stream()
+                            .map(Volume::id)
+                            .toList(),
                     transfers.on(dataNode),
                     books.site().cluster().stagingRoots());
         });
@@ -88,7 +92,7 @@ public final class Agents {
     }
 
     void advance() {
-        
+
         up.entrySet().removeIf(entry -> {
             boolean silent = isLost(entry.getKey());
             if (silent) {

@@ -5,4 +5,5 @@ import java.util.List;
 import java.util.UUID;
 
 /** How some of a job's nodes reach one volume of a service. */
-public record Attachment(String service, UUID volume, List<String> nodes, Transport transport, String address) {}
+public record Attachment(
+        String service, UUID volume, UUID export, List<String> nodes, Transport transport, String address) {}

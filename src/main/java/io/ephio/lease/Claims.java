@@ -1,7 +1,6 @@
 package io.ephio.lease;
 
 import io.ephio.placement.Shard;
-import io.ephio.request.Request;
 import io.ephio.request.Service;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,13 +1,12 @@
 package io.ephio.lease;
 
-import io.ephio.protocol.VolumeOrder;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MapMaker;
 import io.ephio.lease.Answer.Verdict;
 import io.ephio.protocol.Export;
 import io.ephio.protocol.Transport;
-import io.ephio.protocol.VolumeReport;
+import io.ephio.protocol.VolumeOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,13 +20,13 @@ public final class ComputeCalls {
     private final Leases leases;
     private final Volumes volumes;
     private final Grants grants;
- private final Ending ending;
+    private final Ending ending;
     /** So that a call costs the same on a job of ten thousand nodes. */
     private final Map<Grant, ListMultimap<String, Attachment>> byNode =
             new MapMaker().weakKeys().makeMap();
 
     ComputeCalls(Leases leases, Volumes volumes, Grants grants, Ending ending) {
- this.grants = grants;
+        this.grants = grants;
         this.leases = leases;
         this.volumes = volumes;
         this.ending = ending;
@@ -61,22 +60,21 @@ public final class ComputeCalls {
         Owner owner = lease.job.owner();
         List<String> lines = new ArrayList<>(List.of(words("lease", lease.id, owner.uid(), owner.gid())));
         for (Attachment attachment : attachments(lease, node)) {
-            Optional<VolumeReport> finding = volumes.finding(attachment.volume());
-            if (finding.isEmpty() || finding.get().state() == VolumeReport.State.BUSY) {
-                return Answer.BUSY;
+            Optional<String> endpoint = volumes.endpoint(attachment.volume(), attachment.export());
+            if (endpoint.isEmpty()) {
+                return volumes.failure(attachment.volume())
+                        .map(problem -> new Answer(Verdict.FAILED, problem))
+                        .orElse(Answer.BUSY);
             }
-            if (finding.get().state() != VolumeReport.State.READY) {
-                return new Answer(Verdict.FAILED, finding.get().problem());
-            }
-            lines.add(line(lease, attachment, node, finding.get()));
+            lines.add(line(lease, attachment, node, endpoint.get()));
         }
         return new Answer(Verdict.READY, String.join("\n", lines));
     }
 
-    private String line(Lease lease, Attachment attachment, String node, VolumeReport finding) {
+    private String line(Lease lease, Attachment attachment, String node, String endpoint) {
         UUID volume = attachment.volume();
-        UUID export = Secrets.export(lease, attachment);
-        String endpoint = finding.endpoints().getOrDefault(export, "");
+        UUID export = attachment.export();
+
         String transport = attachment.transport().word();
         String readOnly = volumes.get(volume).format().use() == VolumeOrder.Use.READ_ONLY ? "-ro" : "";
         if (attachment.transport() == Transport.LOCAL) {
@@ -138,16 +136,18 @@ public final class ComputeCalls {
 
     /** @param clean all that the node wrote has reached the volumes */
     public void unmounted(UUID id, String node, boolean clean) {
-        serving(id, node).filter(lease -> lease.phase.within(Phase.MOUNTING, Phase.UNMOUNTING)).ifPresent(lease -> {
-            if (!clean && lease.cutOff.add(node)) {
-                leases.changed(lease);
-            }
-            lease.unmounted.add(node);
-            // One node may leave a job that shrinks; when all have left, the job is over.
-            if (lease.unmounted.size() == lease.nodes.size()) {
-                ending.begin(lease);
-            }
-        });
+        serving(id, node)
+                .filter(lease -> lease.phase.within(Phase.MOUNTING, Phase.UNMOUNTING))
+                .ifPresent(lease -> {
+                    if (!clean && lease.cutOff.add(node)) {
+                        leases.changed(lease);
+                    }
+                    lease.unmounted.add(node);
+                    // One node may leave a job that shrinks; when all have left, the job is over.
+                    if (lease.unmounted.size() == lease.nodes.size()) {
+                        ending.begin(lease);
+                    }
+                });
     }
 
     private Optional<Lease> serving(UUID id, String node) {

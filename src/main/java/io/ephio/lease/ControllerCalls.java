@@ -18,10 +18,10 @@ public final class ControllerCalls {
     private final Ending ending;
     private final Notices notices;
     private final Deferrals deferrals;
- private final Path mountRoot;
+    private final Path mountRoot;
 
     ControllerCalls(Books books, Leases leases, Ending ending, Notices notices, Deferrals deferrals, Path mountRoot) {
- this.deferrals = deferrals;
+        this.deferrals = deferrals;
         this.books = books;
         this.leases = leases;
         this.ending = ending;
@@ -100,16 +100,18 @@ public final class ControllerCalls {
 
     /** The job is over, or will not run in this attempt. */
     public void ended(long job, long attempt, Ending.Cause cause) {
-        leases.latest(job).filter(lease -> lease.job.attempt() <= attempt).ifPresent(lease -> ending.ended(lease, cause));
-}
+        leases.latest(job)
+                .filter(lease -> lease.job.attempt() <= attempt)
+                .ifPresent(lease -> ending.ended(lease, cause));
+    }
 
     /** Ready once the job's data needs nothing more, and gone once its space is free as well. */
     public Answer end(long job, long attempt) {
         return about(job, attempt, lease -> switch (lease.phase) {
             case ENDED -> Answer.GONE;
             case RELEASING -> Answer.READY;
- case STAGING_IN, ADMITTED -> Answer.GONE;
- case KEPT -> new Answer(Verdict.FAILED, lease.reason);
+            case STAGING_IN, ADMITTED -> Answer.GONE;
+            case KEPT -> new Answer(Verdict.FAILED, lease.reason);
             default -> Answer.BUSY;
         });
     }

@@ -15,8 +15,6 @@ final class Copies {
     /** Time for a data node to reboot. Only its silence is timed: a copy that runs is never given up. */
     private static final Duration LOST_PATIENCE = Duration.ofMinutes(15);
 
-    
-
     private final Leases leases;
     private final Volumes volumes;
     private final Holds holds;
@@ -42,7 +40,8 @@ final class Copies {
 
     /** Stops those that it had. */
     void replace(Lease lease, List<Copy> copies) {
-        lease.copies.forEach(copy -> transfers.stop(copy.dataNode(), copy.order().id()));
+        lease.copies.forEach(
+                copy -> transfers.stop(copy.dataNode(), copy.order().id()));
         lease.copies = copies;
         leases.changed(lease);
     }

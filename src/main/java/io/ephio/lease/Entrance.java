@@ -31,7 +31,14 @@ final class Entrance {
     private final Supply supply;
     private final Staging staging;
 
-    Entrance(Books books, Agents agents, Space space, Surveys surveys, Datasets datasets, Supply supply, Staging staging) {
+    Entrance(
+            Books books,
+            Agents agents,
+            Space space,
+            Surveys surveys,
+            Datasets datasets,
+            Supply supply,
+            Staging staging) {
         this.books = books;
         this.agents = agents;
         this.space = space;
@@ -52,7 +59,10 @@ final class Entrance {
         if (!needs.staged().isEmpty()) {
             Claims others = new Claims().add(promised).add(all);
             Decision decision = space.decide(
-                    books.ledger(), needs.claims(nodes).remove(all), others, ledger -> place(lease, needs, nodes, ledger));
+                    books.ledger(),
+                    needs.claims(nodes).remove(all),
+                    others,
+                    ledger -> place(lease, needs, nodes, ledger));
             if (decision instanceof Refusal refusal) {
                 if (refusal.forever()) {
                     throw new CannotBeDone(refusal.message());
@@ -75,7 +85,9 @@ final class Entrance {
         lease.claimedNodes = nodes;
         needs.attached().forEach((name, workspace) -> supply.attach(lease, lease.service(name), workspace));
         supply.provide(lease, shards, needs.datasets());
-        needs.datasets().values().forEach(data -> datasets.evictOutdated(job.owner(), data.source(), data.fingerprint()));
+        needs.datasets()
+                .values()
+                .forEach(data -> datasets.evictOutdated(job.owner(), data.source(), data.fingerprint()));
         staging.stageIn(lease);
         return new Result(all, "");
     }
@@ -90,7 +102,8 @@ final class Entrance {
         String planned = lease.standing.plannedNodes();
         if (!planned.isEmpty()
                 && Hostlist.count(planned) == nodes
-                && placer.place(needs.staged(), Hostlist.expand(planned), ledger, conditions) instanceof Placement near) {
+                && placer.place(needs.staged(), Hostlist.expand(planned), ledger, conditions)
+                        instanceof Placement near) {
             return near;
         }
         return placer.claim(needs.staged(), nodes, ledger, conditions);

@@ -19,9 +19,11 @@ final class Grants {
     private final Books books;
     private final Volumes volumes;
     private final Holds holds;
+    private final Secrets secrets;
     private final Set<Lease> widened = new LinkedHashSet<>();
 
-    Grants(Books books, Leases leases, Volumes volumes, Holds holds) {
+    Grants(Books books, Leases leases, Volumes volumes, Holds holds, Secrets secrets) {
+        this.secrets = secrets;
         this.books = books;
         this.volumes = volumes;
         this.holds = holds;
@@ -31,8 +33,10 @@ final class Grants {
     /** The lease holds the volumes that the shards need, and lets go of any others. */
     void give(Lease lease, List<Shard> shards, List<String> explanation) {
         ListMultimap<List<String>, Volume> unused = ArrayListMultimap.create();
-        lease.held.keySet().forEach(service -> holds.of(lease, service)
-                .forEach(volume -> unused.put(List.of(service, volume.dataNode()), volume)));
+        lease.held
+                .keySet()
+                .forEach(service -> holds.of(lease, service)
+                        .forEach(volume -> unused.put(List.of(service, volume.dataNode()), volume)));
         List<Attachment> attachments = new ArrayList<>();
         for (Shard shard : shards) {
             String address = Objects.requireNonNull(books.site().dataNodes().get(shard.dataNode()))
@@ -43,10 +47,12 @@ final class Grants {
             if (use == Use.PRIVATE) {
                 for (String node : shard.nodes()) {
                     UUID volume = there.remove(there.size() - 1).id();
-                    attachments.add(new Attachment(shard.service(), volume, List.of(node), transport, address));
+                    attachments.add(
+                            new Attachment(shard.service(), volume, secrets.id(), List.of(node), transport, address));
                 }
             } else {
-                attachments.add(new Attachment(shard.service(), there.get(0).id(), shard.nodes(), transport, address));
+                attachments.add(new Attachment(
+                        shard.service(), there.get(0).id(), secrets.id(), shard.nodes(), transport, address));
             }
         }
         Set<UUID> used = attachments.stream().map(Attachment::volume).collect(Collectors.toSet());
@@ -72,15 +78,16 @@ final class Grants {
     }
 
     private void export(Lease lease, Attachment attachment) {
-        UUID id = Secrets.export(lease, attachment);
+        UUID id = attachment.export();
         List<String> nodes = attachment.nodes();
         boolean nvme = attachment.transport() != Transport.LOCAL && !isNfs(attachment);
         List<Export.Client> clients =
                 nvme ? nodes.stream().map(node -> Secrets.client(lease, node)).toList() : List.of();
-        List<String> addresses = (isNfs(attachment) ? nodes : List.<String>of()).stream()
-                .flatMap(node -> lease.addresses.getOrDefault(node, List.of()).stream())
-                .distinct()
-                .toList();
+        List<String> addresses = (isNfs(attachment) ? nodes : List.<String>of())
+                .stream()
+                        .flatMap(node -> lease.addresses.getOrDefault(node, List.of()).stream())
+                        .distinct()
+                        .toList();
         String subsystem = Secrets.subsystem(id, attachment.volume());
         volumes.export(
                 attachment.volume(),
@@ -104,7 +111,6 @@ final class Grants {
     /** Cuts off any client that is left. Once for each grant. */
     void takeBack(Lease lease) {
         lease.grant.shards().forEach(shard -> books.release(Books.traffic(shard)));
-        lease.grant.attachments()
-                .forEach(attachment -> volumes.unexport(attachment.volume(), Secrets.export(lease, attachment)));
+        lease.grant.attachments().forEach(attachment -> volumes.unexport(attachment.volume(), attachment.export()));
     }
 }

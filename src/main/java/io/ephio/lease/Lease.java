@@ -1,21 +1,21 @@
 package io.ephio.lease;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import io.ephio.placement.Placer;
-import io.ephio.request.Service;
-import io.ephio.request.Transfer;
-import io.ephio.request.Direction;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.ephio.placement.Placer;
+import io.ephio.request.Direction;
 import io.ephio.request.Directives;
 import io.ephio.request.Request;
+import io.ephio.request.Service;
+import io.ephio.request.Transfer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +77,7 @@ public final class Lease {
     transient @Nullable Placer screened;
     /** This run of the server has been there for every Epilog's report. */
     transient boolean watched;
+
     transient boolean endHeard;
     transient boolean hurried;
 
@@ -133,17 +134,23 @@ public final class Lease {
     }
 
     Service service(String name) {
-        return request().services().stream().filter(service -> service.name().equals(name)).findFirst().orElseThrow();
+        return request().services().stream()
+                .filter(service -> service.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The services that have no volume yet. */
     List<Service> unplaced() {
-        return request().services().stream().filter(service -> !held.containsKey(service.name())).toList();
+        return request().services().stream()
+                .filter(service -> !held.containsKey(service.name()))
+                .toList();
     }
 
     List<Transfer> transfers(Direction direction, String service) {
         return request().transfers().stream()
-                .filter(transfer -> transfer.direction() == direction && transfer.service().equals(service))
+                .filter(transfer ->
+                        transfer.direction() == direction && transfer.service().equals(service))
                 .toList();
     }
 

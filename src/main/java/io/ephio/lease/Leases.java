@@ -1,6 +1,5 @@
 package io.ephio.lease;
 
-import java.util.EnumSet;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.MultimapBuilder;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -71,7 +71,9 @@ final class Leases {
     }
 
     List<Lease> within(Phase first, Phase last) {
-        return EnumSet.range(first, last).stream().flatMap(phase -> byPhase.get(phase).stream()).toList();
+        return EnumSet.range(first, last).stream()
+                .flatMap(phase -> byPhase.get(phase).stream())
+                .toList();
     }
 
     int count(Phase phase) {

@@ -1,17 +1,17 @@
 package io.ephio.lease;
 
-import java.util.function.Supplier;
-import java.util.Set;
-import java.util.Comparator;
-import java.util.stream.Collectors;
 import io.ephio.lease.Scheduler.Progress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 
 /**
  * All that the server knows, and the ways in. A call only notes what happened; {@link #settle} then draws the
@@ -20,9 +20,9 @@ import java.util.random.RandomGenerator;
 public final class LifeCycle {
     private static final Duration RETENTION = Duration.ofDays(90);
     /** Each costs Slurm a call. */
- private static final int MOST_STANDINGS = 100;
+    private static final int MOST_STANDINGS = 100;
 
- private static final Duration PRUNING = Duration.ofHours(1);
+    private static final Duration PRUNING = Duration.ofHours(1);
 
     /**
      * What the life cycle needs of the world.
@@ -32,7 +32,7 @@ public final class LifeCycle {
     public record World(
             Store store,
             Scheduler scheduler,
- Post post,
+            Post post,
             Executor writer,
             InstantSource clock,
             RandomGenerator random,
@@ -82,7 +82,7 @@ public final class LifeCycle {
         var workspaces = new Workspaces(books, leases, volumes, holds, world.post);
         var supply = new Supply(leases, volumes, holds, workspaces, secrets);
         var copies = new Copies(leases, volumes, holds, agents, transfers, secrets);
-        var grants = new Grants(books, leases, volumes, holds);
+        var grants = new Grants(books, leases, volumes, holds, secrets);
         var results = new Results(leases, volumes, holds, copies, world.post);
         ending = new Ending(leases, volumes, holds, grants, copies, results, world.unmountPatience);
         var staging = new Staging(leases, volumes, holds, agents, datasets, copies, ending);
@@ -141,7 +141,7 @@ public final class LifeCycle {
     /** Leases that are placed keep their shards, whether or not the new site would choose them. */
     public void reload(Site site) {
         books.replace(site);
- agents.reviseAll();
+        agents.reviseAll();
     }
 
     public List<Question> questions() {

@@ -30,6 +30,4 @@ record Needs(Map<String, Volume> attached, List<Service> staged, List<Service> l
         Dataset dataset = datasets.get(service.name());
         return dataset == null ? List.of() : dataset.replicas;
     }
-
-    
 }

@@ -8,4 +8,5 @@ package io.ephio.lease;
  * @param beginTime in seconds, before which the job must not begin; 0 to lift such a time of ours
  * @param ownBegin what to put in its place then
  */
-public record Notice(long job, String label, String comment, boolean marked, boolean cancel, long beginTime, long ownBegin) {}
+public record Notice(
+        long job, String label, String comment, boolean marked, boolean cancel, long beginTime, long ownBegin) {}

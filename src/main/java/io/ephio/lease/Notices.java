@@ -36,7 +36,7 @@ final class Notices {
     private static String progress(Lease lease) {
         return switch (lease.phase) {
             case WAITING -> "waiting";
- case STAGING_IN -> "staging in";
+            case STAGING_IN -> "staging in";
             case ADMITTED -> "admitted";
             case PLACING -> "placing";
             default -> "served by " + Hostlist.compress(lease.grant.dataNodes());
@@ -45,12 +45,13 @@ final class Notices {
 
     private static String ending(Lease lease, Outcome outcome) {
         return switch (outcome) {
-            case RAN, WITHDRAWN -> switch (lease.phase) {
-                case STAGING_OUT -> "staging out";
-                case KEPT -> "kept";
-                case ENDED -> "released";
-                default -> "releasing";
-            };
+            case RAN, WITHDRAWN ->
+                switch (lease.phase) {
+                    case STAGING_OUT -> "staging out";
+                    case KEPT -> "kept";
+                    case ENDED -> "released";
+                    default -> "releasing";
+                };
             case NOT_STAGED -> "stage-in failed";
             case REFUSED -> "refused";
             case NOT_PLACED, NOT_MOUNTED ->
@@ -74,8 +75,10 @@ final class Notices {
         // Prolog cancels a job that it failed, since it must know that the job will not start.
         boolean cancel = Ending.isHopeless(lease) && lease.outcome != Outcome.NOT_MOUNTED;
         boolean marked = lease.phase.within(Phase.PLACING, Phase.RUNNING);
-        long beginTime = lease.deferred && lease.phase.within(Phase.WAITING, Phase.ADMITTED) ? Deferrals.beginTime(leases.now()) : 0;
- var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel, beginTime, lease.ownBegin);
+        long beginTime = lease.deferred && lease.phase.within(Phase.WAITING, Phase.ADMITTED)
+                ? Deferrals.beginTime(leases.now())
+                : 0;
+        var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel, beginTime, lease.ownBegin);
         if (!notice.equals(lease.announced)) {
             lease.announced = notice;
             scheduler.publish(notice, () -> writer.execute(() -> lease.applied = notice));

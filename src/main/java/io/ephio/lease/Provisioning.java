@@ -2,7 +2,6 @@ package io.ephio.lease;
 
 import io.ephio.input.CannotBeDone;
 import io.ephio.placement.Refusal;
-import io.ephio.protocol.VolumeReport;
 import io.ephio.request.Service;
 import io.ephio.request.ServiceKind;
 import java.time.Duration;
@@ -84,7 +83,8 @@ final class Provisioning {
             leases.move(lease, Phase.EXPORTING);
         } else if (refusal.get().forever() || leases.overdue(lease, PLACING_PATIENCE)) {
             // Slurm chose these nodes, and may choose others next time: only repeated failure ends the job.
-            throw new CannotBeDone((lease.reason.isEmpty() ? "" : lease.reason + "; ") + refusal.get().message());
+            throw new CannotBeDone((lease.reason.isEmpty() ? "" : lease.reason + "; ")
+                    + refusal.get().message());
         }
     }
 
@@ -92,10 +92,9 @@ final class Provisioning {
     private void watch(Lease lease) {
         Map<String, String> faults = new LinkedHashMap<>();
         boolean ready = true;
-        for (Volume volume : holds.of(lease)) {
-            if (volumes.finding(volume.id())
-                    .filter(finding -> finding.state() == VolumeReport.State.READY)
-                    .isEmpty()) {
+        for (Attachment attachment : lease.grant.attachments()) {
+            Volume volume = volumes.get(attachment.volume());
+            if (volumes.endpoint(volume.id(), attachment.export()).isEmpty()) {
                 ready = false;
                 boolean late = agents.isLost(volume.dataNode()) || leases.overdue(lease, EXPORTING_PATIENCE);
                 volumes.failure(volume.id())
@@ -110,7 +109,9 @@ final class Provisioning {
             List<Volume> staged = lease.staged.stream()
                     .flatMap(service -> holds.of(lease, service).stream())
                     .toList();
-            List<Volume> empty = holds.of(lease).stream().filter(volume -> !staged.contains(volume)).toList();
+            List<Volume> empty = holds.of(lease).stream()
+                    .filter(volume -> !staged.contains(volume))
+                    .toList();
             grants.takeBack(lease);
             lease.grant = Grant.NONE;
             holds.letGo(lease, empty::contains);

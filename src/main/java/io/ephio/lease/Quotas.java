@@ -36,9 +36,10 @@ final class Quotas {
                 .mapToLong(DataNode::capacityBytes)
                 .sum();
         mostKept = limits.kept() > 0 ? limits.kept() : capacity / KEPT_PART_OF_CAPACITY;
-        leases.in(Phase.KEPT).forEach(lease -> holds.of(lease).stream()
-                .filter(volume -> !volume.outlivesLeases())
-                .forEach(volume -> kept.merge(volume.tenant().name(), volume.sizeBytes(), Long::sum)));
+        leases.in(Phase.KEPT)
+                .forEach(lease -> holds.of(lease).stream()
+                        .filter(volume -> !volume.outlivesLeases())
+                        .forEach(volume -> kept.merge(volume.tenant().name(), volume.sizeBytes(), Long::sum)));
         usage = Suppliers.memoize(() -> {
             var sums = new Usage();
             volumes.all()
@@ -46,7 +47,9 @@ final class Quotas {
                     .forEach(volume -> sums.add(volume.tenant().name(), volume.account(), volume.sizeBytes()));
             space.claimants()
                     .forEach(lease -> sums.add(
-                            lease.job.owner().name(), lease.job.account(), Space.claim(lease).bytes()));
+                            lease.job.owner().name(),
+                            lease.job.account(),
+                            Space.claim(lease).bytes()));
             counted = true;
             return sums;
         });
@@ -61,9 +64,16 @@ final class Quotas {
         if (bytes == 0) {
             return Optional.empty();
         }
-        Optional<String> ofUser = over("user " + user, limits.ofUser(user), bytes, () -> usage.get().users.getOrDefault(user, 0L));
+        Optional<String> ofUser = over(
+                "user " + user,
+                limits.ofUser(user),
+                bytes,
+                () -> usage.get().users.getOrDefault(user, 0L));
         Optional<String> ofAccount = over(
-                "account " + account, limits.ofAccount(account), bytes, () -> usage.get().accounts.getOrDefault(account, 0L));
+                "account " + account,
+                limits.ofAccount(account),
+                bytes,
+                () -> usage.get().accounts.getOrDefault(account, 0L));
         return ofUser.or(() -> ofAccount);
     }
 

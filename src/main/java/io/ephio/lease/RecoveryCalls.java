@@ -28,9 +28,10 @@ public final class RecoveryCalls {
             throw new CannotBeDone("job " + wish.job() + " has no kept data or running stage-out that you can see");
         }
         if (!wish.to().isEmpty()) {
-            JobPaths.outsideRoots(wish.to(), books.site().cluster().stagingRoots()).ifPresent(why -> {
-                throw new CannotBeDone(why);
-            });
+            JobPaths.outsideRoots(wish.to(), books.site().cluster().stagingRoots())
+                    .ifPresent(why -> {
+                        throw new CannotBeDone(why);
+                    });
         }
         for (Lease lease : found) {
             if (wish.discard()) {
@@ -54,6 +55,7 @@ public final class RecoveryCalls {
     private static boolean names(String given, Job job) {
         return given.equals(job.label())
                 || given.equals(Long.toString(job.id()))
-                || (job.array() != null && given.equals(Long.toString(job.array().jobId())));
+                || (job.array() != null
+                        && given.equals(Long.toString(job.array().jobId())));
     }
 }

@@ -23,8 +23,9 @@ final class Relief {
     /** Returns whether room is on its way. {@code spared} are the replicas that the job itself would use. */
     boolean makeRoom(Claims own, List<Volume> spared, boolean revoking) {
         Claims wanted = space.promised().add(own);
-        List<Volume> gone = new ArrayList<>(
-                volumes.all().filter(volume -> volume.state() == Volume.State.RELEASED).toList());
+        List<Volume> gone = new ArrayList<>(volumes.all()
+                .filter(volume -> volume.state() == Volume.State.RELEASED)
+                .toList());
         BooleanSupplier enough = () -> wanted.fit(space.roomsWithout(gone));
         List<Runnable> steps = new ArrayList<>();
         for (Volume replica : datasets.idle()) {

@@ -98,7 +98,10 @@ final class Results {
             keep(lease, "stage-out failed: " + failure.get());
         }
         if (lease.phase == Phase.KEPT) {
-            post.send(lease.job.owner().name(), "the results of job " + lease.job.label() + " need you", lease.reason + ".");
+            post.send(
+                    lease.job.owner().name(),
+                    "the results of job " + lease.job.label() + " need you",
+                    lease.reason + ".");
         }
         return lease.phase == Phase.STAGING_OUT;
     }
@@ -124,9 +127,9 @@ final class Results {
         String label = lease.job.label();
         leases.explain(
                 lease,
-                "%s. The data is kept on %s; see 'ephio recover %s'".formatted(reason, Hostlist.compress(where), label));
+                "%s. The data is kept on %s; see 'ephio recover %s'"
+                        .formatted(reason, Hostlist.compress(where), label));
         leases.move(lease, Phase.KEPT);
-        
     }
 
     void retry(Lease lease) {
@@ -136,7 +139,8 @@ final class Results {
                 lease,
                 again.stream()
                         .map(Copy::order)
-                        .map(order -> plan(lease, Objects.requireNonNull(order.volume()), order.inside(), order.outside()))
+                        .map(order ->
+                                plan(lease, Objects.requireNonNull(order.volume()), order.inside(), order.outside()))
                         .toList());
     }
 
@@ -149,7 +153,10 @@ final class Results {
                 sources(lease).stream()
                         .filter(source -> kept.contains(source.volume()))
                         .map(source -> plan(
-                                lease, source.volume(), "", folder + "/" + source.service() + nodeFolder(lease, source)))
+                                lease,
+                                source.volume(),
+                                "",
+                                folder + "/" + source.service() + nodeFolder(lease, source)))
                         .toList());
     }
 }

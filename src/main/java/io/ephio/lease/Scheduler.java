@@ -1,8 +1,8 @@
 package io.ephio.lease;
 
-import java.util.Optional;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 
 /** Slurm, as the life cycle needs it. */
 public interface Scheduler {

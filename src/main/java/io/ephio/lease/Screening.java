@@ -66,14 +66,17 @@ final class Screening {
         return Streams.concat(
                         request.transfers().stream().map(Transfer::outsidePath),
                         request.services().stream().map(Service::from).filter(Objects::nonNull))
-                .flatMap(path -> JobPaths.outsideRoots(paths.outside(path), site.cluster().stagingRoots()).stream())
+                .flatMap(path -> JobPaths.outsideRoots(
+                        paths.outside(path), site.cluster().stagingRoots())
+                        .stream())
                 .findFirst();
     }
 
     private static Optional<String> neverFits(Site site, List<Service> services, int nodes) {
         Placer placer = site.placer();
-        boolean onlySpace = services.stream().allMatch(service -> service.bytesPerSecond() == 0
-                || (service.kind().perNode() && !site.policy().isGuaranteed(service)));
+        boolean onlySpace = services.stream()
+                .allMatch(service -> service.bytesPerSecond() == 0
+                        || (service.kind().perNode() && !site.policy().isGuaranteed(service)));
         if (onlySpace && Claims.of(services, nodes).fit(emptyRooms(site))) {
             return Optional.empty();
         }

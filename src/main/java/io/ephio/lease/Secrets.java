@@ -30,10 +30,6 @@ final class Secrets {
         return uuid(bytes(16));
     }
 
-    static UUID export(Lease lease, Attachment attachment) {
-        return uuid(derive(lease, "export " + attachment.volume() + " " + attachment.nodes().get(0)));
-    }
-
     static String subsystem(UUID export, UUID volume) {
         return NQN + "export:" + export + ":volume:" + volume;
     }

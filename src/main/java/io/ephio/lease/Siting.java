@@ -60,7 +60,9 @@ final class Siting {
             decisions.add(decision);
         }
         return new Choice(
-                decisions.stream().flatMap(decision -> shards(decision).stream()).toList(),
+                decisions.stream()
+                        .flatMap(decision -> shards(decision).stream())
+                        .toList(),
                 fresh,
                 decisions.stream()
                         .filter(Placement.class::isInstance)
@@ -82,7 +84,8 @@ final class Siting {
         long size = held.get(0).sizeBytes();
         Multiset<String> holders = held.stream().map(Volume::dataNode).collect(ImmutableMultiset.toImmutableMultiset());
         Conditions only = conditions.withDown(Sets.union(
-                        conditions.down(), Sets.difference(books.site().dataNodes().keySet(), holders.elementSet()))
+                        conditions.down(),
+                        Sets.difference(books.site().dataNodes().keySet(), holders.elementSet()))
                 .immutableCopy());
         Ledger offered = ledger;
         if (service.kind().perNode()) {
@@ -92,7 +95,8 @@ final class Siting {
                 offered.release(Books.space(volume.dataNode(), 1, size));
             }
             for (String dataNode : holders.elementSet()) {
-                offered.book(Books.space(dataNode, Math.max(0, offered.freeVolumes(dataNode) - holders.count(dataNode)), 0));
+                offered.book(
+                        Books.space(dataNode, Math.max(0, offered.freeVolumes(dataNode) - holders.count(dataNode)), 0));
             }
         } else {
             only = only.withHeld(Map.of(service.name(), holders.elementSet()));

@@ -17,7 +17,14 @@ final class Staging {
     private final Copies copies;
     private final Ending ending;
 
-    Staging(Leases leases, Volumes volumes, Holds holds, Agents agents, Datasets datasets, Copies copies, Ending ending) {
+    Staging(
+            Leases leases,
+            Volumes volumes,
+            Holds holds,
+            Agents agents,
+            Datasets datasets,
+            Copies copies,
+            Ending ending) {
         this.leases = leases;
         this.volumes = volumes;
         this.holds = holds;
@@ -54,9 +61,8 @@ final class Staging {
         boolean done = copies.run(lease);
         Optional<String> failure = Copies.failure(lease);
         for (Volume volume : holds.of(lease)) {
-            Optional<String> fault = agents.isLost(volume.dataNode())
-                    ? Optional.of("it is down")
-                    : volumes.failure(volume.id());
+            Optional<String> fault =
+                    agents.isLost(volume.dataNode()) ? Optional.of("it is down") : volumes.failure(volume.id());
             boolean irreplaceable = volume.workspace() != null && volume.state() == Volume.State.MADE;
             if (fault.isPresent() && !irreplaceable) {
                 lease.avoided.add(volume.dataNode());

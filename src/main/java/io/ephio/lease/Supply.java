@@ -50,7 +50,8 @@ final class Supply {
     /** Its owner's job also renews it, if the directive says for how long. */
     void attach(Lease lease, Service service, Volume workspace) {
         holds.take(lease, service.name(), workspace.id());
-        if (service.keep() != null && workspace.tenant().uid() == lease.job.owner().uid()) {
+        if (service.keep() != null
+                && workspace.tenant().uid() == lease.job.owner().uid()) {
             workspaces.extend(workspace, service.keep());
         }
     }
@@ -59,14 +60,15 @@ final class Supply {
     UUID make(
             Service service, Shard shard, Owner owner, String account, boolean results, Needs.@Nullable Dataset data) {
         boolean isWorkspace = service.kind() == ServiceKind.WORKSPACE;
-        Use use =
-                switch (service.kind()) {
-                    case SCRATCH -> Use.PRIVATE;
-                    case SHARED, WORKSPACE -> Use.SHARED;
-                    case DATASET -> Use.READ_ONLY;
-                };
+        Use use = switch (service.kind()) {
+            case SCRATCH -> Use.PRIVATE;
+            case SHARED, WORKSPACE -> Use.SHARED;
+            case DATASET -> Use.READ_ONLY;
+        };
         String group = service.group();
-        long gid = group == null ? owner.gid() : Objects.requireNonNull(owner.groups().get(group));
+        long gid = group == null
+                ? owner.gid()
+                : Objects.requireNonNull(owner.groups().get(group));
         var volume = new Volume(
                 secrets.id(),
                 shard.dataNode(),

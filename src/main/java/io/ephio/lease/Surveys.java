@@ -24,7 +24,10 @@ final class Surveys {
         final UUID id;
         final String dataNode;
         final long begunMillis;
-        @Nullable TransferReport result;
+
+        @Nullable
+        TransferReport result;
+
         long endedMillis;
 
         Look(UUID id, String dataNode, long begunMillis) {
@@ -71,9 +74,8 @@ final class Surveys {
         if (look != null) {
             return look.begunMillis >= lease.createdMillis ? look : null;
         }
-        List<String> up = books.site().dataNodes().keySet().stream()
-                .filter(agents::isUp)
-                .toList();
+        List<String> up =
+                books.site().dataNodes().keySet().stream().filter(agents::isUp).toList();
         if (up.isEmpty()) {
             return null;
         }
@@ -83,8 +85,16 @@ final class Surveys {
         transfers.start(
                 look.dataNode,
                 new TransferOrder(
-                        id, id, TransferOrder.Kind.SURVEY, null, "", subject.source, owner.name(), owner.uid(),
-                        owner.gid(), ""));
+                        id,
+                        id,
+                        TransferOrder.Kind.SURVEY,
+                        null,
+                        "",
+                        subject.source,
+                        owner.name(),
+                        owner.uid(),
+                        owner.gid(),
+                        ""));
         running.put(subject, look);
         return look;
     }

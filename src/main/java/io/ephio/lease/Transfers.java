@@ -14,7 +14,8 @@ import java.util.UUID;
 /** The transfers that agents are to run now, and how far they are. Those who order them also store them. */
 final class Transfers {
     private final Revisions revisions;
-    private final Table<String, UUID, TransferOrder> orders = Tables.newCustomTable(new HashMap<>(), LinkedHashMap::new);
+    private final Table<String, UUID, TransferOrder> orders =
+            Tables.newCustomTable(new HashMap<>(), LinkedHashMap::new);
     private final Map<UUID, TransferReport> reports = new HashMap<>();
 
     Transfers(Revisions revisions) {

@@ -24,6 +24,10 @@ enum Urgency {
         if (start * 1000 > nowMillis + timing.horizon().toMillis()) {
             return DISTANT;
         }
-        return planned || lease.phase != Phase.WAITING || waited >= timing.patience().toMillis() ? DUE : DISTANT;
+        return planned
+                        || lease.phase != Phase.WAITING
+                        || waited >= timing.patience().toMillis()
+                ? DUE
+                : DISTANT;
     }
 }

@@ -1,9 +1,5 @@
 package io.ephio.lease;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.HashMap;
 import io.ephio.placement.Shard;
 import io.ephio.placement.cluster.DataNode;
 import io.ephio.protocol.LeaseList;
@@ -12,10 +8,14 @@ import io.ephio.protocol.VolumeReport;
 import io.ephio.units.Hostlist;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Leases and data nodes as people see them. No view holds a secret. */
 public final class Views {
@@ -34,14 +34,22 @@ public final class Views {
     private final Volumes volumes;
     private final Agents agents;
     private final Holds holds;
- private final Copies copies;
- private final Workspaces workspaces;
- private final Store store;
+    private final Copies copies;
+    private final Workspaces workspaces;
+    private final Store store;
 
-    Views(Books books, Leases leases, Volumes volumes, Agents agents, Holds holds, Copies copies, Workspaces workspaces, Store store) {
- this.holds = holds;
- this.copies = copies;
- this.workspaces = workspaces;
+    Views(
+            Books books,
+            Leases leases,
+            Volumes volumes,
+            Agents agents,
+            Holds holds,
+            Copies copies,
+            Workspaces workspaces,
+            Store store) {
+        this.holds = holds;
+        this.copies = copies;
+        this.workspaces = workspaces;
         this.books = books;
         this.leases = leases;
         this.volumes = volumes;
@@ -97,7 +105,8 @@ public final class Views {
 
     /** What is wrong with the first of its volumes that has a problem. */
     private Optional<String> trouble(Lease lease) {
-        return Stream.concat(holds.of(lease).stream(), lease.releasing.stream().flatMap(id -> volumes.withId(id).stream()))
+        return Stream.concat(
+                        holds.of(lease).stream(), lease.releasing.stream().flatMap(id -> volumes.withId(id).stream()))
                 .flatMap(volume -> trouble(volume).stream())
                 .findFirst()
                 .map(trouble -> Notices.describe(lease) + "; " + trouble);
@@ -115,9 +124,15 @@ public final class Views {
 
     private static List<LeaseList.Shard> shards(Lease lease) {
         Map<List<String>, Attachment> byFirstNode = new HashMap<>();
-        lease.grant.attachments().forEach(one -> byFirstNode.put(List.of(one.service(), one.nodes().get(0)), one));
+        lease.grant
+                .attachments()
+                .forEach(one ->
+                        byFirstNode.put(List.of(one.service(), one.nodes().get(0)), one));
         return lease.grant.shards().stream()
-                .map(shard -> view(shard, Objects.requireNonNull(byFirstNode.get(List.of(shard.service(), shard.nodes().get(0))))))
+                .map(shard -> view(
+                        shard,
+                        Objects.requireNonNull(byFirstNode.get(
+                                List.of(shard.service(), shard.nodes().get(0))))))
                 .toList();
     }
 
@@ -127,7 +142,8 @@ public final class Views {
                 shard.service(),
                 shard.dataNode(),
                 Hostlist.compress(shard.nodes()),
-                attachment.transport().word(), Math.max(1, shard.volumes()),
+                attachment.transport().word(),
+                Math.max(1, shard.volumes()),
                 shard.volumeBytes(),
                 shard.bytesPerSecond());
     }

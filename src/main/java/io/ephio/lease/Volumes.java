@@ -23,7 +23,8 @@ final class Volumes {
         /** The first revision of its data node's orders that says what we want now. */
         int orderedAt;
         /** From an agent that had heard that revision. */
-        @Nullable VolumeReport finding;
+        @Nullable
+        VolumeReport finding;
 
         Entry(Volume volume) {
             this.volume = volume;
@@ -129,6 +130,11 @@ final class Volumes {
     /** Empty until the agent has acted on the latest order for this volume. */
     Optional<VolumeReport> finding(UUID id) {
         return Optional.ofNullable(byId.get(id)).map(entry -> entry.finding);
+    }
+
+    /** Present once this export is as ordered, even if another lease's export of the volume has failed. */
+    Optional<String> endpoint(UUID id, UUID export) {
+        return finding(id).map(finding -> finding.endpoints().get(export));
     }
 
     /** Why its agent cannot make it as ordered. */

@@ -55,9 +55,11 @@ public final class WorkspaceCalls {
         if (!policy.accounts().isEmpty()
                 || policy.tenancy().quotas().account() > 0
                 || !policy.tenancy().quotas().accounts().isEmpty()) {
-            throw new CannotBeDone("this site counts space by account, which only a job has: use a workspace directive");
+            throw new CannotBeDone(
+                    "this site counts space by account, which only a job has: use a workspace directive");
         }
-        if (workspaces.ownedBy(owner.name(), asked.name()).isPresent() || workspaces.resolve(owner, asked).isPresent()) {
+        if (workspaces.ownedBy(owner.name(), asked.name()).isPresent()
+                || workspaces.resolve(owner, asked).isPresent()) {
             throw new CannotBeDone("you already have a workspace '" + asked.name() + "'");
         }
         quotas.get().obstacle(owner.name(), "", asked.sizeBytes()).ifPresent(why -> {
@@ -65,15 +67,19 @@ public final class WorkspaceCalls {
         });
         Claims own = Claims.of(List.of(asked), 1);
         Claims promised = space.promised();
-        Decision decision = space.decide(books.ledger(), own, promised, ledger -> books.site()
-                .placer()
-                .claim(List.of(asked), 1, ledger, agents.conditions(Set.of())));
+        Decision decision = space.decide(
+                books.ledger(),
+                own,
+                promised,
+                ledger -> books.site().placer().claim(List.of(asked), 1, ledger, agents.conditions(Set.of())));
         if (decision instanceof Placement placement && space.leavesRoom(placement, promised)) {
             supply.make(asked, placement.shards().get(0), owner, "", true, null);
             return true;
         }
         boolean forever = decision instanceof Refusal refusal && refusal.forever();
-        if (!forever && !new Claims().add(promised).add(own).fit(space.rooms()) && relief.makeRoom(own, List.of(), false)) {
+        if (!forever
+                && !new Claims().add(promised).add(own).fit(space.rooms())
+                && relief.makeRoom(own, List.of(), false)) {
             return false;
         }
         throw new CannotBeDone(
@@ -105,8 +111,8 @@ public final class WorkspaceCalls {
     public void delete(String owner, String name) {
         Volume volume = find(owner, name);
         if (!holds.isIdle(volume)) {
-            throw new CannotBeDone(
-                    "workspace '" + name + "' is used by job " + String.join(", ", view(volume).jobs()));
+            throw new CannotBeDone("workspace '" + name + "' is used by job "
+                    + String.join(", ", view(volume).jobs()));
         }
         volumes.release(volume.id());
     }
@@ -134,7 +140,9 @@ public final class WorkspaceCalls {
                 volume.sizeBytes(),
                 volume.dataNode(),
                 Workspaces.date(workspace.expiresMillis()),
-                holds.holders(volume.id()).stream().map(lease -> lease.job.label()).toList(),
+                holds.holders(volume.id()).stream()
+                        .map(lease -> lease.job.label())
+                        .toList(),
                 workspaces.warning(volume));
     }
 }

@@ -107,7 +107,8 @@ final class Workspaces {
     private void checkKeep(@Nullable Duration keep) {
         if (keep != null && keep.compareTo(lifetimes().longest()) > 0) {
             throw new CannotBeDone("keep=%s is longer than this site allows; keep=%s would do"
-                    .formatted(Durations.format(keep), Durations.format(lifetimes().longest())));
+                    .formatted(
+                            Durations.format(keep), Durations.format(lifetimes().longest())));
         }
     }
 
@@ -156,12 +157,14 @@ final class Workspaces {
             Volume.Workspace it = workspace(volume);
             boolean neverMade = volume.state() == Volume.State.ORDERED
                     && volumes.failure(volume.id()).isPresent();
-            boolean graceOver = it.graceMillis() != 0 && now >= it.graceMillis() + lifetimes().grace().toMillis();
+            boolean graceOver = it.graceMillis() != 0
+                    && now >= it.graceMillis() + lifetimes().grace().toMillis();
             if (holds.isIdle(volume) && (neverMade || graceOver)) {
                 volumes.release(volume.id());
             } else if (holds.isIdle(volume) && it.graceMillis() == 0 && now >= it.expiresMillis()) {
                 tell(volume, now);
-            } else if (!it.warned() && now >= it.expiresMillis() - lifetimes().warning().toMillis()) {
+            } else if (!it.warned()
+                    && now >= it.expiresMillis() - lifetimes().warning().toMillis()) {
                 tell(volume, 0);
             }
         }

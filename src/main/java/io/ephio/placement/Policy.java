@@ -39,7 +39,7 @@ public record Policy(
         String defaultQos,
         Assumed assumed,
         int searchMoves,
- Tenancy tenancy) {
+        Tenancy tenancy) {
 
     /** The part of each trunk that guarantees may reserve, and the part that all I/O may count on. */
     public record IoShare(double guaranteed, double total) {}
@@ -84,7 +84,8 @@ public record Policy(
                         "background", new QosClass(false, 0.1)),
                 "standard",
                 new Assumed(100_000_000, 100_000_000_000L),
-                1500, Tenancy.DEFAULTS);
+                1500,
+                Tenancy.DEFAULTS);
     }
 
     /** Why this job may not have its request, whatever is free. {@code partition} may be Slurm's list of several. */
@@ -130,10 +131,10 @@ public record Policy(
     }
 
     public boolean isGuaranteed(Service service) {
- return qosClass(qosOf(service)).guaranteed();
- }
+        return qosClass(qosOf(service)).guaranteed();
+    }
 
- double weight(Cost cost) {
+    double weight(Cost cost) {
         return weights.getOrDefault(cost, cost.defaultWeight());
     }
 

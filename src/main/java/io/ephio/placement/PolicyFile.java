@@ -52,7 +52,10 @@ public final class PolicyFile {
                 "classes",
                 "default-class",
                 "assume",
-                "search-moves", "quotas", "workspaces", "admission");
+                "search-moves",
+                "quotas",
+                "workspaces",
+                "admission");
         Map<String, QosClass> classes = top.optional("classes", this::classes).orElse(defaults.classes());
         var policy = new Policy(
                 top.optional("weights", this::weights).orElse(defaults.weights()),
@@ -67,7 +70,8 @@ public final class PolicyFile {
                         .orElse(defaults.defaultQos()),
                 top.optional("assume", this::assumed).orElse(defaults.assumed()),
                 top.optional("search-moves", node -> node.integer(0, MOST_MOVES))
-                        .orElse(defaults.searchMoves()), Tenancy.read(top, problems));
+                        .orElse(defaults.searchMoves()),
+                Tenancy.read(top, problems));
         problems.throwIfAny();
         return policy;
     }

@@ -74,7 +74,8 @@ public record Tenancy(Quotas quotas, Lifetimes workspaces, Timing admission) {
 
     private static Map<String, Long> sizes(YamlNode node) {
         Map<String, Long> sizes = new LinkedHashMap<>();
-        node.entries().forEach(entry -> sizes.put(entry.key().text(), entry.value().as(Sizes::parse)));
+        node.entries()
+                .forEach(entry -> sizes.put(entry.key().text(), entry.value().as(Sizes::parse)));
         return ImmutableMap.copyOf(sizes);
     }
 

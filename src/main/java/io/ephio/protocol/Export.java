@@ -14,7 +14,12 @@ import java.util.UUID;
  * @param nfsClients the numeric addresses that may mount a shared volume; none at first, then more as Prologs call
  */
 public record Export(
-        UUID id, Transport transport, String address, String subsystemNqn, List<Client> clients, List<String> nfsClients) {
+        UUID id,
+        Transport transport,
+        String address,
+        String subsystemNqn,
+        List<Client> clients,
+        List<String> nfsClients) {
     /** The port that is assigned to NVMe over Fabrics. */
     public static final int PORT = 4420;
 

@@ -1,5 +1,6 @@
 package io.ephio.protocol;
 
+import io.ephio.units.Sizes;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +28,21 @@ public record LeaseList(List<Entry> leases, List<String> warnings) {
             String request,
             String nodes,
             long heldBytes,
- @Nullable Progress transfers,
- List<Shard> shards,
-            List<String> explanation) {}
+            @Nullable Progress transfers,
+            List<Shard> shards,
+            List<String> explanation) {
+        /** The summary, and how far its transfers are. */
+        public String state() {
+            return transfers == null
+                    ? summary
+                    : "%s: %d%%, %s of %s"
+                            .formatted(
+                                    summary,
+                                    transfers.percent(),
+                                    Sizes.format(transfers.doneBytes),
+                                    Sizes.format(transfers.totalBytes));
+        }
+    }
 
     /** The part of a service on one data node. */
     public record Shard(
@@ -42,5 +55,9 @@ public record LeaseList(List<Entry> leases, List<String> warnings) {
             long bytesPerSecond) {}
 
     /** How far a lease's transfers are. The total grows while their sources are being listed. */
-    public record Progress(long doneBytes, long totalBytes) {}
+    public record Progress(long doneBytes, long totalBytes) {
+        public int percent() {
+            return totalBytes == 0 ? 0 : (int) Math.min(100, 100.0 * doneBytes / totalBytes);
+        }
+    }
 }

@@ -14,4 +14,9 @@ import java.util.Set;
  * @param poolBytes the space that volumes can take: what is free in the pool, plus what volumes hold
  */
 public record Report(
-        String applied, int waitMillis, Set<Transport> transports, long poolBytes, List<VolumeReport> volumes, List<TransferReport> transfers) {}
+        String applied,
+        int waitMillis,
+        Set<Transport> transports,
+        long poolBytes,
+        List<VolumeReport> volumes,
+        List<TransferReport> transfers) {}

@@ -33,6 +33,7 @@ public final class Settings {
         EPHIO_POOL("/var/lib/ephio/pool", PATH),
         EPHIO_MOUNT_ROOT("/mnt/ephio", PATH),
         EPHIO_ADMINS("", "[\\w.@, -]*"),
+        EPHIO_MAIL("/usr/bin/mail", PATH),
         EPHIO_HOOK_PATIENCE("120", SECONDS),
         EPHIO_UNMOUNT_PATIENCE("120", SECONDS);
 
@@ -145,5 +146,9 @@ public final class Settings {
 
     public Duration unmountPatience() {
         return Duration.ofSeconds(Long.parseLong(value(Key.EPHIO_UNMOUNT_PATIENCE)));
+    }
+
+    public Path mail() {
+        return Path.of(value(Key.EPHIO_MAIL));
     }
 }

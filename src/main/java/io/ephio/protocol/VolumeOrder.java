@@ -12,7 +12,8 @@ import java.util.UUID;
  * @param exports at most one for a private volume, and one for each lease and transport otherwise. Removing one cuts
  *     off its clients and disturbs no other.
  */
-public record VolumeOrder(UUID id, long sizeBytes, long uid, long gid, Format format, boolean fresh, List<Export> exports) {
+public record VolumeOrder(
+        UUID id, long sizeBytes, long uid, long gid, Format format, boolean fresh, List<Export> exports) {
     /**
      * How the file system is made.
      *

@@ -8,45 +8,57 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.ephio.input.CannotBeDone;
+import io.ephio.lease.Owner;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
 
 /** The controller's name service. Slurm's hooks know a user only by number, and a token only by name. */
 final class Accounts {
     private static final System.Logger LOG = System.getLogger(Accounts.class.getName());
-
-    record Account(String name, long uid, long gid, String home) {}
+    private static final Pattern GROUP = Pattern.compile("(\\d+)\\(([^)]+)\\)");
 
     private final Executor lookups = Executors.newFixedThreadPool(
             4,
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("accounts").build());
-    private final LoadingCache<String, CompletableFuture<Account>> known = CacheBuilder.newBuilder()
+    private final LoadingCache<String, CompletableFuture<Owner>> known = CacheBuilder.newBuilder()
             .expireAfterWrite(Duration.ofMinutes(1))
             .build(CacheLoader.from(key -> CompletableFuture.supplyAsync(() -> lookUp(key), lookups)));
 
     /** Does not block. */
-    CompletableFuture<Account> find(String nameOrUid) {
+    CompletableFuture<Owner> find(String nameOrUid) {
         return known.getUnchecked(nameOrUid);
     }
 
-    private static Account lookUp(String key) {
+    private static Owner lookUp(String key) {
+        List<String> fields = Splitter.on(':').splitToList(output("getent", "--", "passwd", key));
+        if (fields.size() < 7) {
+            LOG.log(Level.WARNING, "the name service does not know user " + key + ", whose jobs must wait");
+            throw new CannotBeDone("the controller does not know user " + key);
+        }
+        String identity = output("id", "--", fields.get(0));
+        Map<String, Long> groups = new TreeMap<>();
+        GROUP.matcher(identity.substring(identity.indexOf(" groups=") + 1))
+                .results()
+                .forEach(group -> groups.put(group.group(2), Long.parseLong(group.group(1))));
+        return new Owner(
+                fields.get(0), Long.parseLong(fields.get(2)), Long.parseLong(fields.get(3)), fields.get(5), groups);
+    }
+
+    private static String output(String... command) {
         try {
-            Process getent = new ProcessBuilder("getent", "--", "passwd", key).start();
-            List<String> fields = Splitter.on(':')
-                    .splitToList(new String(getent.getInputStream().readAllBytes(), UTF_8));
-            if (fields.size() < 7) {
-                LOG.log(Level.WARNING, "the name service does not know user " + key + ", whose jobs must wait");
-                throw new CannotBeDone("the controller does not know user " + key);
-            }
-            return new Account(
-                    fields.get(0), Long.parseLong(fields.get(2)), Long.parseLong(fields.get(3)), fields.get(5));
+            var process = new ProcessBuilder(command);
+            process.environment().put("LC_ALL", "C");
+            return new String(process.start().getInputStream().readAllBytes(), UTF_8);
         } catch (IOException e) {
-            throw new CannotBeDone("cannot run getent: " + e.getMessage(), e);
+            throw new CannotBeDone("cannot run " + command[0] + ": " + e.getMessage(), e);
         }
     }
 }

@@ -13,6 +13,10 @@ class Caller {
         this.administrator = administrator;
     }
 
+    String name() {
+        return name;
+    }
+
     /** The only user whose things the caller may see and touch, or "" for all. */
     String scope() {
         if (name.isEmpty()) {

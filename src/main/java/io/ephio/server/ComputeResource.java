@@ -1,6 +1,8 @@
 package io.ephio.server;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.net.InetAddresses;
 import io.ephio.input.BadInput;
 import io.ephio.input.CannotBeDone;
 import io.ephio.lease.Answer;
@@ -13,6 +15,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -26,6 +29,7 @@ import org.jboss.resteasy.reactive.RestForm;
 public class ComputeResource {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration COMMENT_PATIENCE = Duration.ofSeconds(5);
+    private static final int MOST_ADDRESSES = 256;
     private static final int LONGEST_REASON = 300;
 
     private final Writer writer;
@@ -39,8 +43,14 @@ public class ComputeResource {
     @POST
     @Path("mounts")
     @Operation(summary = "Get what a node must mount for a job: ok and a line for each mount, none, or failed")
-    public CompletionStage<String> mounts(@RestForm long job, @RestForm @DefaultValue("") String node) {
-        return writer.call(() -> {}, () -> calls.mounts(job, node), Answer::settled, PATIENCE)
+    public CompletionStage<String> mounts(
+            @RestForm long job, @RestForm @DefaultValue("") String node, @RestForm @DefaultValue("") String addresses) {
+        List<String> own = Splitter.onPattern("[,\\s]").omitEmptyStrings().splitToList(addresses);
+        if (own.size() > MOST_ADDRESSES || !own.stream().allMatch(InetAddresses::isInetAddress)) {
+            throw new BadInput("'addresses' is a list of up to " + MOST_ADDRESSES + " numeric addresses");
+        }
+        return writer.call(
+                        () -> calls.arriving(job, node, own), () -> calls.mounts(job, node), Answer::settled, PATIENCE)
                 .thenApply(answer -> switch (answer.verdict()) {
                     case READY -> "ok\n" + answer.text() + "\n";
                     case GONE -> "none\n";
@@ -78,9 +88,11 @@ public class ComputeResource {
     @Path("unmounted")
     @Operation(summary = "Say that a node has let go of its volumes")
     public CompletionStage<String> unmounted(
-            @RestForm @DefaultValue("") String lease, @RestForm @DefaultValue("") String node) {
+            @RestForm @DefaultValue("") String lease,
+            @RestForm @DefaultValue("") String node,
+            @RestForm boolean clean) {
         UUID id = id(lease);
-        return writer.call(() -> calls.unmounted(id, node), () -> "ok\n");
+        return writer.call(() -> calls.unmounted(id, node, clean), () -> "ok\n");
     }
 
     private static UUID id(String lease) {

@@ -39,13 +39,22 @@ final class HookRules {
                         alike.getValue()))
                 .toList();
         Map<String, Object> limits = Map.of(
-                "pools", pools,
-                "partitions", policy.partitions(),
-                "accounts", policy.accounts(),
-                "classes", policy.classes().keySet(),
-                "volume_bytes", policy.limits().volumeBytes(),
-                "job_bytes", policy.limits().jobBytes(),
-                "job_rate", policy.limits().jobBytesPerSecond());
+                "pools",
+                pools,
+                "staging_roots",
+                site.cluster().stagingRoots(),
+                "partitions",
+                policy.partitions(),
+                "accounts",
+                policy.accounts(),
+                "classes",
+                policy.classes().keySet(),
+                "volume_bytes",
+                policy.limits().volumeBytes(),
+                "job_bytes",
+                policy.limits().jobBytes(),
+                "job_rate",
+                policy.limits().jobBytesPerSecond());
         return "return {grammar = %s,\nsite = %s}\n".formatted(LuaTable.grammar(), Lua.literal(limits));
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import io.ephio.input.BadInput;
 import io.ephio.lease.Job;
 import io.ephio.lease.Owner;
+import io.ephio.lease.Standing;
 import jakarta.ws.rs.DefaultValue;
 import org.jboss.resteasy.reactive.RestForm;
 
@@ -13,6 +14,27 @@ public class JobForm {
     private static final long UNSET = 0xfffffffeL;
 
     private static final long UNSET_SHORT = 0xfffeL;
+
+    private static final long NOT_SHARED = 0;
+    private static final long SHARED_WITH_OWNER = 2;
+
+    @RestForm("shared")
+    @DefaultValue("1")
+    long sharing;
+
+    @RestForm("work_dir")
+    @DefaultValue("/")
+    String workingDirectory = "/";
+
+    @RestForm("start_time")
+    long plannedStart;
+
+    @RestForm("sched_nodes")
+    @DefaultValue("")
+    String plannedNodes = "";
+
+    @RestForm("eligible_time")
+    long notBefore;
 
     @RestForm("job_id")
     long id;
@@ -45,6 +67,7 @@ public class JobForm {
     String partition = "";
 
     @RestForm
+    @DefaultValue("1")
     long priority;
 
     @RestForm("num_nodes")
@@ -73,7 +96,11 @@ public class JobForm {
     @DefaultValue("")
     String nodes = "";
 
-    Job job(Accounts.Account user) {
+    Standing standing() {
+        return new Standing(priority, plannedStart, plannedNodes, notBefore);
+    }
+
+    Job job(Owner user) {
         if (id <= 0 || attempt <= 0 || uid <= 0) {
             throw new BadInput("a job needs job_id, attempt and a user_id other than root's");
         }
@@ -83,13 +110,14 @@ public class JobForm {
                 attempt,
                 set(arrayJob) > 0 && arrayTask < UNSET ? new Job.Task(arrayJob, arrayTask) : null,
                 name,
-                new Owner(user.name(), uid, gid),
+                new Owner(user.name(), uid, gid, user.home(), user.groups()),
                 account,
                 partition,
-                priority,
                 fewest,
                 Math.max(fewest, Ints.saturatedCast(mostNodes())),
                 set(limitMinutes) * 60,
+                sharing == NOT_SHARED || sharing == SHARED_WITH_OWNER,
+                workingDirectory,
                 request);
     }
 

@@ -2,10 +2,13 @@ package io.ephio.server;
 
 import io.ephio.lease.LifeCycle;
 import io.ephio.lease.Scheduler;
+import io.ephio.lease.Standing;
 import io.ephio.lease.Writer;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Compares leases with Slurm's jobs, so that a lost hook call leaks nothing. */
 final class Reconciler {
@@ -49,7 +52,12 @@ final class Reconciler {
         if (!questions.isEmpty()) {
             var answers = scheduler.progress(
                     questions.stream().map(LifeCycle.Question::job).toList());
-            writer.execute(() -> lifeCycle.reconcile(questions, answers));
+            Map<Long, Standing> standings = new HashMap<>();
+            questions.stream()
+                    .filter(LifeCycle.Question::standing)
+                    .map(LifeCycle.Question::job)
+                    .forEach(job -> scheduler.standing(job).ifPresent(found -> standings.put(job.id(), found)));
+            writer.execute(() -> lifeCycle.reconcile(questions, answers, standings));
         }
     }
 }

@@ -54,6 +54,7 @@ final class Server {
                 new LifeCycle.World(
                         store,
                         scheduler,
+                        new Mail(settings.mail()),
                         writer,
                         InstantSource.system(),
                         new SecureRandom(),

@@ -2,21 +2,26 @@ package io.ephio.slurm;
 
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.ephio.lease.Deferrals;
 import io.ephio.lease.Job;
 import io.ephio.lease.Notice;
 import io.ephio.lease.Scheduler;
+import io.ephio.lease.Standing;
 import io.ephio.slurm.rest.model.JobDescMsg;
 import io.ephio.slurm.rest.model.JobInfo;
+import io.ephio.slurm.rest.model.Uint64NoValStruct;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Applies notices to jobs. Only a job's latest notice is sent, and always by the same thread. */
 public final class SlurmScheduler implements Scheduler {
@@ -46,6 +51,35 @@ public final class SlurmScheduler implements Scheduler {
     @Override
     public Map<Long, Progress> progress(Collection<Job> asked) {
         return jobs.progress(asked);
+    }
+
+    @Override
+    public Optional<Standing> standing(Job job) {
+        return jobs.read(job.id())
+                .filter(info -> SlurmJobs.progress(info.getJobState()) == Progress.PENDING)
+                .map(info -> new Standing(
+                        info.getPriority() == null
+                                ? 1
+                                : Objects.requireNonNullElse(info.getPriority().getNumber(), 1L),
+                        seconds(info.getStartTime()),
+                        Objects.requireNonNullElse(info.getScheduledNodes(), ""),
+                        seconds(info.getEligibleTime())));
+    }
+
+    private static long seconds(@Nullable Uint64NoValStruct time) {
+        return time == null ? 0 : Objects.requireNonNullElse(time.getNumber(), 0L);
+    }
+
+    /** Null to leave it as it is: a later time of the owner's stands, and only a time of ours is lifted. */
+    private static @Nullable Uint64NoValStruct beginTime(Notice notice, JobInfo job) {
+        long present = seconds(job.getEligibleTime());
+        long now = System.currentTimeMillis();
+        if (notice.beginTime() > present) {
+            return new Uint64NoValStruct().set(true).number(notice.beginTime());
+        } else if (notice.beginTime() == 0 && present * 1000 > now && Deferrals.isOurs(present, now)) {
+            return new Uint64NoValStruct().set(true).number(Math.max(notice.ownBegin(), now / 1000));
+        }
+        return null;
     }
 
     @Override
@@ -96,13 +130,18 @@ public final class SlurmScheduler implements Scheduler {
         }
         String present = Objects.requireNonNullElse(job.getAdminComment(), "");
         String comment = JobTexts.comment(present, notice.comment());
-        if (!comment.equals(present) || !wanted.equals(extra)) {
+        Uint64NoValStruct begin = requeued ? beginTime(notice, job) : null;
+        if (!comment.equals(present) || !wanted.equals(extra) || begin != null) {
             jobs.update(
-                    notice.job(), new JobDescMsg().adminComment(comment).extra(wanted.equals(extra) ? null : wanted));
+                    notice.job(),
+                    new JobDescMsg()
+                            .adminComment(comment)
+                            .beginTime(begin)
+                            .extra(wanted.equals(extra) ? null : wanted));
         }
         if (notice.cancel() && (requeued || progress == Progress.RUNNING)) {
             jobs.cancel(notice.label());
         }
-        return !notice.marked() || progress == Progress.RUNNING;
+        return notice.marked() ? progress == Progress.RUNNING : notice.beginTime() == 0 || requeued;
     }
 }

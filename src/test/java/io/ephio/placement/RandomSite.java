@@ -56,7 +56,8 @@ final class RandomSite {
                 usual.classes(),
                 usual.defaultQos(),
                 usual.assumed(),
-                200);
+                200,
+                usual.tenancy());
     }
 
     /** Data nodes compute too, now and then. */

@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
  * @param islandOf the island of each host that has one
  * @param stagingRoots the folders, on every data node, that transfers may reach
  */
-public record Cluster(List<Fabric> fabrics, List<DataNode> dataNodes, Map<String, String> islandOf, List<String> stagingRoots) {
+public record Cluster(
+        List<Fabric> fabrics, List<DataNode> dataNodes, Map<String, String> islandOf, List<String> stagingRoots) {
     public Cluster(List<Fabric> fabrics, List<DataNode> dataNodes, Map<String, String> islandOf) {
         this(fabrics, dataNodes, islandOf, List.of());
     }

@@ -25,11 +25,12 @@ public final class ClusterFile {
     private final Allowance allowance = new Allowance();
     private final Map<String, Fabric.Builder> builders = new LinkedHashMap<>();
     private final DataNodeSection dataNodes = new DataNodeSection(problems, allowance);
+    private final List<String> stagingRoots = new ArrayList<>();
     private final List<YamlNode.Entry> islands = new ArrayList<>();
 
     /** Keeps only a few parts of {@code root}, so that a large file's tree is gone before its graphs are made. */
     private ClusterFile(Path file, YamlNode root) {
-        YamlFields fields = root.fields(problems, "fabrics", "data-nodes", "islands");
+        YamlFields fields = root.fields(problems, "fabrics", "data-nodes", "islands", "staging-roots");
         List<YamlNode> fabrics = fields.get("fabrics").map(YamlNode::items).orElse(List.of());
         if (fabrics.isEmpty() || fabrics.size() > MOST_FABRICS) {
             problems.add(root.bad("'fabrics' must list from one fabric up to the limit of " + MOST_FABRICS));
@@ -42,6 +43,7 @@ public final class ClusterFile {
             });
         }
         fields.each("data-nodes", node -> dataNodes.read(node, List.copyOf(builders.keySet())));
+        fields.each("staging-roots", node -> stagingRoots.add(stagingRoot(node)));
         fields.optional("islands", YamlNode::entries).ifPresent(islands::addAll);
         problems.throwIfAny();
     }
@@ -66,7 +68,7 @@ public final class ClusterFile {
         islands.forEach(island -> problems.check(() -> addIsland(island, fabrics, islandOf)));
         List<DataNode> nodes = dataNodes.checkedAgainst(fabrics);
         problems.throwIfAny();
-        return new Cluster(fabrics, nodes, Collections.unmodifiableMap(islandOf));
+        return new Cluster(fabrics, nodes, Collections.unmodifiableMap(islandOf), List.copyOf(stagingRoots));
     }
 
     private void addIsland(YamlNode.Entry island, List<Fabric> fabrics, Map<String, String> islandOf) {
@@ -92,5 +94,12 @@ public final class ClusterFile {
                 .findFirst()
                 .orElseThrow(() -> place.bad("no fabric has " + Words.quote(member) + Spelling.hint(member, hints)));
         return fabric.neighbours(member).filter(fabric.hosts()::contains).toList();
+    }
+
+    private static String stagingRoot(YamlNode node) {
+        if (!node.text().matches("/[^\\p{Cntrl},]+")) {
+            throw node.bad("a staging root is one absolute path other than /; write several as [/home, /proj]");
+        }
+        return node.text();
     }
 }

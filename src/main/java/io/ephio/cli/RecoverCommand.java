@@ -1,0 +1,56 @@
+package io.ephio.cli;
+
+import io.ephio.input.CannotBeDone;
+import io.ephio.protocol.Done;
+import io.ephio.protocol.LeaseList;
+import io.ephio.protocol.Recovery;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "recover",
+        description = "Try a failed or hanging stage-out again, and wait for it. It goes on if you stop waiting.")
+final class RecoverCommand extends Printing {
+    static final class Instead {
+        @Option(names = "--to", paramLabel = "FOLDER", description = "Copy all that is kept to FOLDER/SERVICE instead.")
+        private @Nullable Path to;
+
+        @Option(names = "--discard", description = "Delete the data instead.")
+        private boolean discard;
+    }
+
+    @Parameters(paramLabel = "JOB", description = "A job, an array, or one of its tasks.")
+    private String job = "";
+
+    @ArgGroup
+    private Instead instead = new Instead();
+
+    @Override
+    void run(PrintWriter out) throws InterruptedException {
+        var remote = new LeaseQuery(job, false, false);
+        String to = instead.to == null ? "" : instead.to.toAbsolutePath().toString();
+        Remote.server().post("/v1/recover", new Recovery(job, to, instead.discard), Done.class);
+        if (instead.discard) {
+            out.println("job " + job + ": discarded");
+            return;
+        }
+        List<LeaseList.Entry> left = new Watch(remote, err())
+                .until(leases ->
+                        leases.stream().noneMatch(lease -> lease.phase().equals("staging-out")));
+        String failures = left.stream()
+                .filter(lease -> lease.phase().equals("kept"))
+                .map(lease -> "job " + lease.label() + ": " + lease.summary())
+                .collect(Collectors.joining("\n"));
+        if (!failures.isEmpty()) {
+            throw new CannotBeDone(failures);
+        }
+        out.println("job " + job + ": staged out and verified");
+    }
+}

@@ -1,0 +1,53 @@
+package io.ephio.cli;
+
+import io.ephio.protocol.LeaseList;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Follows leases. A terminal is drawn over; anything else gets a line for each change. */
+final class Watch {
+    private static final long PAUSE_MILLIS = 1000;
+    private static final int BAR = 20;
+    /** So that no line wraps, and the cursor can be moved back over them. */
+    private static final String NO_WRAP = "\033[?7l%s\033[?7h\n";
+
+    private final LeaseQuery query;
+    private final PrintWriter out;
+    private final boolean terminal = System.console() != null;
+    private List<String> shown = List.of();
+
+    Watch(LeaseQuery query, PrintWriter out) {
+        this.query = query;
+        this.out = out;
+    }
+
+    List<LeaseList.Entry> until(Predicate<List<LeaseList.Entry>> done) throws InterruptedException {
+        while (true) {
+            List<LeaseList.Entry> leases = query.ask().leases();
+            show(leases.stream().map(Watch::line).toList());
+            if (done.test(leases)) {
+                return leases;
+            }
+            Thread.sleep(PAUSE_MILLIS);
+        }
+    }
+
+    private static String line(LeaseList.Entry lease) {
+        LeaseList.Progress progress = lease.transfers();
+        int filled = progress == null ? 0 : progress.percent() * BAR / 100;
+        String bar = progress == null ? "" : "[" + "#".repeat(filled) + ".".repeat(BAR - filled) + "] ";
+        return "job " + lease.label() + " " + lease.phase() + ": " + bar + lease.state();
+    }
+
+    private void show(List<String> lines) {
+        if (terminal) {
+            out.print(shown.isEmpty() ? "" : "\033[" + shown.size() + "A\033[J");
+            lines.forEach(line -> out.printf(NO_WRAP, line));
+        } else {
+            lines.stream().filter(line -> !shown.contains(line)).forEach(out::println);
+        }
+        out.flush();
+        shown = lines;
+    }
+}

@@ -1,0 +1,69 @@
+package io.ephio.lease;
+
+import io.ephio.input.CannotBeDone;
+import io.ephio.protocol.Json;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** Keeps text, like the database, so that whatever a restart would lose is lost here too. */
+final class MemoryStore implements Store {
+    private record Row(long job, String user, long created, long ended, String document) {}
+
+    private final Map<UUID, Row> leases = new LinkedHashMap<>();
+    private final Map<UUID, String> volumes = new LinkedHashMap<>();
+    boolean full;
+
+    private List<Lease> leases(Predicate<Row> which, int order, int most) {
+        return leases.values().stream()
+                .filter(which)
+                .sorted(Comparator.comparingLong(row -> order * row.created))
+                .limit(most)
+                .map(row -> Json.read(row.document, Lease.class))
+                .toList();
+    }
+
+    @Override
+    public List<Lease> liveLeases() {
+        return leases(row -> row.ended == 0, 1, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public List<Volume> volumes() {
+        return volumes.values().stream().map(text -> Json.read(text, Volume.class)).toList();
+    }
+
+    @Override
+    public Optional<Lease> latestLease(long job) {
+        return history(job, "", 1).stream().findFirst();
+    }
+
+    @Override
+    public List<Lease> history(long job, String user, int most) {
+        return leases(row -> (job == 0 || row.job == job) && (user.isEmpty() || row.user.equals(user)), -1, most);
+    }
+
+    @Override
+    public void commit(Changes changes) {
+        if (full) {
+            throw new CannotBeDone("the disk is full");
+        }
+        for (Lease lease : changes.leases()) {
+            long ended = lease.phase == Phase.ENDED ? lease.sinceMillis : 0;
+            leases.put(
+                    lease.id,
+                    new Row(lease.job.id(), lease.job.owner().name(), lease.createdMillis, ended, Json.write(lease)));
+        }
+        changes.volumes().forEach(volume -> volumes.put(volume.id(), Json.write(volume)));
+        changes.goneVolumes().forEach(volumes::remove);
+    }
+
+    @Override
+    public void forgetLeasesEndedBefore(long millis) {
+        leases.values().removeIf(row -> row.ended != 0 && row.ended < millis);
+    }
+}
