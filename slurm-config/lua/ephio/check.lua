@@ -17,7 +17,7 @@ end
 local function add_service(read, request, by_variable, grammar)
     local verb, values, reporter = read.verb, read.values, read.reporter
     if values.from then
-        path.check_outside(values.from, false, grammar, reporter:about("from"))
+        path.check_outside(values.from, "NODE_WITHOUT_SCRATCH", grammar, reporter:about("from"))
     end
     if values.name == false then
         return
@@ -70,12 +70,13 @@ local function add_transfer(read, request, by_variable, grammar)
         table.insert(request.transfers,
             {direction = direction, service = service.name, service_path = service_path, outside_path = outside})
     end
-    local per_node = not service or service.per_node
-    path.check_inside(service_path, per_node, grammar, about_inside)
+    local no_node = direction == "in" and "NODE_IN_STAGE_IN"
+        or service and not service.per_node and "NODE_WITHOUT_SCRATCH"
+    path.check_inside(service_path, no_node, grammar, about_inside)
     if by_variable[variable_of(outside:match("^([^:]*):") or "", grammar)] then
         about_outside:add("IN_A_SERVICE", outside)
     end
-    path.check_outside(outside, per_node, grammar, about_outside)
+    path.check_outside(outside, no_node, grammar, about_outside)
 end
 
 local function read_statements(text, grammar, reporter)

@@ -14,7 +14,7 @@ local function tokens(text)
     return found
 end
 
-local function check_tokens(text, per_node, outside, grammar, reporter)
+local function check_tokens(text, no_node, outside, grammar, reporter)
     local seen = {}
     for _, token in ipairs(tokens(text)) do
         if not seen[token] then
@@ -22,8 +22,8 @@ local function check_tokens(text, per_node, outside, grammar, reporter)
             local placeholder = grammar.placeholders[token]
             if not placeholder then
                 reporter:add(token:find("^%%") and "UNKNOWN_PLACEHOLDER" or "UNKNOWN_VARIABLE", token)
-            elseif placeholder == "NODE" and not per_node then
-                reporter:add("NODE_WITHOUT_SCRATCH")
+            elseif placeholder == "NODE" and no_node then
+                reporter:add(no_node)
             elseif placeholder == "HOME" and not outside then
                 reporter:add("HOME_IN_SERVICE", token)
             end
@@ -31,18 +31,19 @@ local function check_tokens(text, per_node, outside, grammar, reporter)
     end
 end
 
-function path.check_outside(text, per_node, grammar, reporter)
+-- no_node is the cause with which to refuse %N, if it is not allowed here.
+function path.check_outside(text, no_node, grammar, reporter)
     if text:find("^~[^/]") then
         reporter:add("OTHER_HOME", text)
     end
-    check_tokens(text, per_node, true, grammar, reporter)
+    check_tokens(text, no_node, true, grammar, reporter)
 end
 
-function path.check_inside(text, per_node, grammar, reporter)
+function path.check_inside(text, no_node, grammar, reporter)
     if ("/" .. text .. "/"):find("/../", 1, true) then
         reporter:add("LEAVES_SERVICE", text)
     end
-    check_tokens(text, per_node, false, grammar, reporter)
+    check_tokens(text, no_node, false, grammar, reporter)
 end
 
 return path

@@ -1,5 +1,7 @@
 package io.ephio.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -12,8 +14,11 @@ import io.ephio.request.Transfer;
 import io.ephio.units.Durations;
 import io.ephio.units.Rates;
 import io.ephio.units.Sizes;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +34,8 @@ import picocli.CommandLine.Spec;
 @Command(name = "check", description = "Shows what a batch script asks of ephio, or why sbatch would refuse it.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class CheckCommand implements Callable<Integer> {
+    private static final int MARK_BYTES = 3;
+
     @Spec
     private CommandSpec spec;
 
@@ -42,7 +49,7 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         boolean piped = script.equals("-");
         String name = piped ? "stdin" : script;
-        String text = piped ? TextFile.read(System.in, name) : TextFile.read(Path.of(script));
+        String text = piped ? readPiped(name) : read(Path.of(script));
         PrintWriter err = spec.commandLine().getErr();
         Request request = Directives.ofScript(name, text, warning -> err.println("ephio: " + warning));
         PrintWriter out = spec.commandLine().getOut();
@@ -55,6 +62,27 @@ final class CheckCommand implements Callable<Integer> {
             request.transfers().forEach(transfer -> out.println(describe(transfer)));
         }
         return 0;
+    }
+
+    /** Keeps a byte-order mark, as sbatch does. */
+    private static String readPiped(String name) throws IOException {
+        var in = new BufferedInputStream(System.in);
+        in.mark(MARK_BYTES);
+        String mark = byteOrderMark(in);
+        in.reset();
+        return mark + TextFile.read(in, name);
+    }
+
+    private static String read(Path file) throws IOException {
+        String text = TextFile.read(file);
+        try (InputStream in = Files.isRegularFile(file) ? Files.newInputStream(file) : InputStream.nullInputStream()) {
+            return byteOrderMark(in) + text;
+        }
+    }
+
+    private static String byteOrderMark(InputStream in) throws IOException {
+        String start = new String(in.readNBytes(MARK_BYTES), UTF_8);
+        return start.equals("\uFEFF") ? start : "";
     }
 
     private static String describe(Service service) {

@@ -39,7 +39,7 @@ final class Assembly {
         Reporter reporter = statement.reporter();
         String from = statement.text(Key.FROM);
         if (from != null) {
-            PathPattern.checkOutside(from, false, reporter.about(Key.FROM.word()));
+            PathPattern.checkOutside(from, Cause.NODE_WITHOUT_SCRATCH, reporter.about(Key.FROM.word()));
         }
         String name = statement.has(Key.NAME) ? statement.text(Key.NAME) : kind.word();
         if (name == null) {
@@ -92,11 +92,12 @@ final class Assembly {
             transfers.add(new Transfer(direction, service.name(), path, outside));
         }
         boolean perNode = service == null || service.kind().perNode();
-        PathPattern.checkInside(path, perNode, aboutInside);
+        Cause noNode = direction == Direction.IN ? Cause.NODE_IN_STAGE_IN : perNode ? null : Cause.NODE_WITHOUT_SCRATCH;
+        PathPattern.checkInside(path, noNode, aboutInside);
         if (outside.contains(":") && byVariable.containsKey(Service.variableOf(beforeColon(outside)))) {
             aboutOutside.add(Cause.IN_A_SERVICE, outside);
         }
-        PathPattern.checkOutside(outside, perNode, aboutOutside);
+        PathPattern.checkOutside(outside, noNode, aboutOutside);
     }
 
     private void reportNoService(String inside, String name, Reporter reporter) {

@@ -33,7 +33,8 @@ enum Cause {
     UNKNOWN_VARIABLE("'%s' cannot be expanded, as no shell reads a directive; only ~, $HOME and $USER are understood"),
     OTHER_HOME("'%s' starts with another user's home; write the full path"),
     HOME_IN_SERVICE("'%s' has no meaning inside a service"),
-    NODE_WITHOUT_SCRATCH("%%N stands for a node, so it needs a transfer to or from a scratch service");
+    NODE_IN_STAGE_IN("%%N cannot be used in a stage-in: data is staged before the job's nodes are known"),
+    NODE_WITHOUT_SCRATCH("%%N stands for a node, so it needs a stage-out from a scratch service");
 
     private final String template;
 

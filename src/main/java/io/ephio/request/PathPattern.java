@@ -52,28 +52,29 @@ public final class PathPattern {
         return Path.of(root.toString(), fill(path, values)).normalize();
     }
 
-    static void checkOutside(String path, boolean perNode, Reporter reporter) {
+    /** @param noNode why {@code %N} is refused here; null where it is allowed */
+    static void checkOutside(String path, @Nullable Cause noNode, Reporter reporter) {
         if (path.startsWith("~") && !(path + "/").startsWith("~/")) {
             reporter.add(Cause.OTHER_HOME, path);
         }
-        checkTokens(path, perNode, true, reporter);
+        checkTokens(path, noNode, true, reporter);
     }
 
-    static void checkInside(String path, boolean perNode, Reporter reporter) {
+    static void checkInside(String path, @Nullable Cause noNode, Reporter reporter) {
         if (Splitter.on('/').splitToList(path).contains("..")) {
             reporter.add(Cause.LEAVES_SERVICE, path);
         }
-        checkTokens(path, perNode, false, reporter);
+        checkTokens(path, noNode, false, reporter);
     }
 
-    private static void checkTokens(String path, boolean perNode, boolean outside, Reporter reporter) {
+    private static void checkTokens(String path, @Nullable Cause noNode, boolean outside, Reporter reporter) {
         for (String token :
                 TOKEN.matcher(path).results().map(MatchResult::group).distinct().toList()) {
             Placeholder placeholder = Placeholder.spelt(token).orElse(null);
             if (placeholder == null) {
                 reporter.add(token.startsWith("%") ? Cause.UNKNOWN_PLACEHOLDER : Cause.UNKNOWN_VARIABLE, token);
-            } else if (placeholder == Placeholder.NODE && !perNode) {
-                reporter.add(Cause.NODE_WITHOUT_SCRATCH);
+            } else if (placeholder == Placeholder.NODE && noNode != null) {
+                reporter.add(noNode);
             } else if (placeholder == Placeholder.HOME && !outside) {
                 reporter.add(Cause.HOME_IN_SERVICE, token);
             }

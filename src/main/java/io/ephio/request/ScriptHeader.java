@@ -1,6 +1,7 @@
 package io.ephio.request;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import io.ephio.input.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +15,9 @@ import java.util.regex.Pattern;
  * for {@code #SBATCH}: a line of blanks or an indented comment stops it too.
  */
 final class ScriptHeader {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*+(#.*)?", Pattern.DOTALL);
     private static final Pattern LOOKALIKE = Pattern.compile("\\s*+#(\\s*+)([A-Za-z]++):?\\s*+(\\S*+)");
-    private static final Pattern FLAG = Pattern.compile("\\s(?:#|--bb(?:=|\\s++)(?:\"([^\"]*+)\"|'([^']*+)'|(\\S*+)))");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
     private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~').or(Line.BLANK);
     private static final List<String> MARK = List.of(Grammar.PREFIX.substring(1));
@@ -30,6 +31,14 @@ final class ScriptHeader {
 
     /** The directives, not yet joined. A warning comes with the number of its line. */
     static List<Line> directives(String script, BiConsumer<Integer, String> warnings) {
+        if (script.startsWith(BYTE_ORDER_MARK)) {
+            warnings.accept(1, "sbatch refuses a script that starts with a byte-order mark; save it without one");
+            script = script.substring(1);
+        }
+        if (!script.startsWith("#!")) {
+            warnings.accept(
+                    1, "sbatch refuses a script whose first line is not #! and an interpreter, as in #!/bin/sh");
+        }
         int dosBreak = script.indexOf("\r\n");
         if (dosBreak >= 0) {
             int number = (int) script.substring(0, dosBreak + 1).lines().count();
@@ -37,31 +46,29 @@ final class ScriptHeader {
         }
         var header = new ScriptHeader(warnings);
         List<Line> lines = Line.split(script);
-        header.spliceFlag(lines);
+        header.spliceFlags(lines);
         header.collect(lines);
         return header.directives;
     }
 
-    /** Slurm puts the value of the last {@code #SBATCH --bb} after the script's first line. */
-    private void spliceFlag(List<Line> lines) {
-        Line flag = null;
-        for (Line line : lines) {
-            if (!COMMENT_OR_BLANK.matcher(line.text()).matches()) {
-                break;
-            }
-            Matcher option = FLAG.matcher(line.text());
-            if (line.text().startsWith("#SBATCH") && option.find()) {
-                for (int group = 1; group <= option.groupCount(); group++) {
-                    flag = option.group(group) == null ? flag : new Line(line.number(), option.group(group));
-                }
-            }
+    /** After the script's first line come all {@code #SBATCH --ephio}, and then the last {@code #SBATCH --bb}. */
+    private void spliceFlags(List<Line> lines) {
+        List<Line> options = lines.stream()
+                .takeWhile(line -> COMMENT_OR_BLANK.matcher(line.text()).matches())
+                .flatMap(line -> SbatchOptions.words(line).stream())
+                .toList();
+        List<Line> flags = new ArrayList<>();
+        for (Line flag : SbatchOptions.values(options, "--ephio")) {
+            flags.add(flag.isDirective() ? flag : new Line(flag.number(), Grammar.PREFIX + " " + flag.text()));
         }
-        if (flag != null && !flag.text().isEmpty()) {
-            if (!flag.isDirective()) {
-                warnings.accept(flag.number(), "Slurm ignores a --bb that does not start with " + Grammar.PREFIX);
+        Line bb = Iterables.getLast(SbatchOptions.values(options, "--bb"), null);
+        if (bb != null && !bb.text().isEmpty()) {
+            if (!bb.isDirective()) {
+                warnings.accept(bb.number(), "Slurm ignores a --bb that does not start with " + Grammar.PREFIX);
             }
-            lines.add(1, flag);
+            flags.add(bb);
         }
+        lines.addAll(Math.min(1, lines.size()), flags);
     }
 
     private void collect(List<Line> lines) {

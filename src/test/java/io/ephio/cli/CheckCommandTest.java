@@ -33,7 +33,7 @@ class CheckCommandTest {
         assertThat(check("\uFEFF#!/bin/sh\n#EPHIO scratch size=1G bw=8Gb/s\ntrue\n#EPHIO shared size=1G\n"))
                 .isZero();
         assertThat(out).hasToString("scratch at $EPHIO_SCRATCH: 1GiB (1073741824 bytes) per node, 1GB/s per node\n");
-        assertThat(err.toString()).contains("job.sh:4: warning");
+        assertThat(err.toString()).contains("job.sh:4: warning", "byte-order mark");
     }
 
     @Test

@@ -127,6 +127,27 @@ class DirectivesTest {
     }
 
     @Test
+    void everyEphioFlagAddsToBbAndTheDirectives() {
+        Request request = script("""
+                #EPHIO scratch name=d size=1G
+                #SBATCH --bb="#EPHIO scratch name=c size=1G" --ephio='scratch name=a size=1G' # --ephio=no
+                #SBATCH --comment=' --ephio=no' --ephio scratch\\ name=b\\ size=1G
+                """);
+        assertThat(request.services()).map(Service::name).containsExactly("a", "b", "c", "d");
+        assertThat(warnings).isEmpty();
+        assertThatThrownBy(() -> script("#\n#SBATCH --ephio='scratch size=1'")).hasMessageContaining("job.sh:3: ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\uFEFF#!/bin/sh\n", "", "\n#!/bin/sh\n"})
+    void readsAScriptWithABadStartAndSaysThatSbatchDoesNot(String start) {
+        assertThat(Directives.ofScript("job.sh", start + "#EPHIO scratch size=1G", warnings::add)
+                        .services())
+                .containsExactly(SCRATCH);
+        assertThat(warnings).singleElement().asString().startsWith("job.sh:1: warning: sbatch refuses");
+    }
+
+    @Test
     void readsDosLineBreaksAndSaysThatSbatchDoesNot() {
         assertThat(script("\r\n#EPHIO scratch \\\r\n#EPHIO size=1G\r\n").services())
                 .containsExactly(SCRATCH);
