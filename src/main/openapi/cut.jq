@@ -9,7 +9,7 @@ def operations: {
 
 # A schema that is not listed keeps all of its fields.
 def fields: {
-  job_info: ["job_id", "job_state", "admin_comment", "extra"],
+  job_info: ["job_id", "job_state", "admin_comment", "extra", "batch_flag", "het_job_id"],
   job_desc_msg: ["admin_comment", "extra"],
   openapi_job_info_resp: ["jobs", "errors"],
   openapi_job_post_response: ["errors"],

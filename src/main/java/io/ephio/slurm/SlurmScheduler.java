@@ -26,9 +26,24 @@ public final class SlurmScheduler implements Scheduler {
     /** A comment that is replaced within this time costs Slurm nothing. */
     private static final long COMMENT_MILLIS = 250;
 
+    /** slurmctld sends a message and a cancellation side by side, and srun leaves on the latter. */
+    private static final long READING_MILLIS = 1000;
+
+    private static final String HETEROGENEOUS =
+            "refused: a heterogeneous job cannot have storage; submit the components as separate jobs";
+
     private record Due(Notice notice, Runnable applied) {}
 
+    private enum Result {
+        APPLIED,
+        /** The notice does not apply to the job in full. */
+        MOVED_ON,
+        /** The user's terminal has the reason, and the job is yet to be cancelled. */
+        TOLD
+    }
+
     private final SlurmJobs jobs;
+    private final Terminals terminals = new Terminals();
     private final Map<Long, Due> due = new ConcurrentHashMap<>();
     private final RateLimiter warnings = RateLimiter.create(0.1);
     private final List<ScheduledExecutorService> lanes = Stream.generate(
@@ -66,7 +81,13 @@ public final class SlurmScheduler implements Scheduler {
             return;
         }
         try {
-            if (jobs.read(notice.job()).filter(job -> apply(notice, job)).isPresent()) {
+            Result result =
+                    jobs.read(notice.job()).map(job -> deliver(notice, job)).orElse(Result.MOVED_ON);
+            if (result == Result.TOLD) {
+                schedule(next, READING_MILLIS);
+                return;
+            }
+            if (result == Result.APPLIED) {
                 next.applied.run();
             }
             due.remove(notice.job(), next);
@@ -78,12 +99,24 @@ public final class SlurmScheduler implements Scheduler {
         }
     }
 
-    /** Returns false if the job has moved on, so that the notice does not apply to it in full. */
-    private boolean apply(Notice notice, JobInfo job) {
+    /** Stops a heterogeneous job that got past submission. Slurm cancels it, and finds its terminal, by its leader. */
+    private Result deliver(Notice notice, JobInfo job) {
+        long leader = job.getHetJobId() == null
+                ? 0
+                : Objects.requireNonNullElse(job.getHetJobId().getNumber(), 0L);
+        if (leader == 0) {
+            return apply(notice, job);
+        }
+        var refusal = new Notice(leader, Long.toString(leader), HETEROGENEOUS, false, true);
+        Result result = jobs.read(leader).map(first -> apply(refusal, first)).orElse(Result.MOVED_ON);
+        return result == Result.TOLD ? result : Result.MOVED_ON;
+    }
+
+    private Result apply(Notice notice, JobInfo job) {
         Progress progress = SlurmJobs.progress(job.getJobState());
         if (progress == Progress.FINISHED) {
             // Slurm refuses every change to it.
-            return !notice.marked();
+            return notice.marked() ? Result.MOVED_ON : Result.APPLIED;
         }
         boolean requeued =
                 Objects.requireNonNullElse(job.getJobState(), List.<String>of()).contains("PENDING");
@@ -100,9 +133,19 @@ public final class SlurmScheduler implements Scheduler {
             jobs.update(
                     notice.job(), new JobDescMsg().adminComment(comment).extra(wanted.equals(extra) ? null : wanted));
         }
+        if (!comment.equals(present) && Boolean.FALSE.equals(job.getBatchFlag())) {
+            if (notice.cancel()) {
+                terminals.tell(notice.job(), notice.comment());
+                return Result.TOLD;
+            }
+            // Only a comment that gives a reason has a colon. Prolog speaks for a job that has started.
+            if (requeued && notice.comment().contains(": ")) {
+                terminals.mention(notice.job(), notice.comment());
+            }
+        }
         if (notice.cancel() && (requeued || progress == Progress.RUNNING)) {
             jobs.cancel(notice.label());
         }
-        return !notice.marked() || progress == Progress.RUNNING;
+        return !notice.marked() || progress == Progress.RUNNING ? Result.APPLIED : Result.MOVED_ON;
     }
 }
