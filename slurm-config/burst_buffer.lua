@@ -18,6 +18,10 @@ end
 
 -- Under slurmctld's locks: no network. Without rules the job is taken, and the server checks it later.
 function slurm_bb_job_process(script, uid, gid, job_info)
+    local heterogeneous = require "ephio.heterogeneous"
+    if heterogeneous.is_component(script) then
+        return slurm.ERROR, "ephio: " .. heterogeneous.REASON
+    end
     local load_rules = loadfile(settings.get("EPHIO_STATE") .. "/rules.lua")
     if not load_rules then
         return slurm.SUCCESS
