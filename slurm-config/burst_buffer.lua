@@ -9,7 +9,7 @@ local server = require "ephio.server"
 local settings = require "ephio.settings"
 
 -- The number of Slurm's reason JobLaunchFailure.
-local FAIL_LAUNCH = 22
+local FAIL_LAUNCH = 23
 
 -- The bits above the state are flags.
 local function is_pending(job_info)
@@ -26,6 +26,10 @@ end
 
 -- Under slurmctld's locks: no network. Without rules the job is taken, and the server checks it later.
 function slurm_bb_job_process(script, uid, gid, job_info)
+    local heterogeneous = require "ephio.heterogeneous"
+    if heterogeneous.is_component(script) then
+        return slurm.ERROR, "ephio: " .. heterogeneous.REASON
+    end
     local load_rules = loadfile(settings.get("EPHIO_STATE") .. "/rules.lua")
     if not load_rules then
         return slurm.SUCCESS
