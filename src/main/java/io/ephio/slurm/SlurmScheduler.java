@@ -141,7 +141,7 @@ public final class SlurmScheduler implements Scheduler {
         if (leader == 0) {
             return apply(notice, job);
         }
-        var refusal = new Notice(leader, Long.toString(leader), HETEROGENEOUS, false, true);
+        var refusal = new Notice(leader, Long.toString(leader), HETEROGENEOUS, false, true, 0, 0);
         Result result = jobs.read(leader).map(first -> apply(refusal, first)).orElse(Result.MOVED_ON);
         return result == Result.TOLD ? result : Result.MOVED_ON;
     }
