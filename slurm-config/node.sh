@@ -15,7 +15,7 @@ job=$SLURM_JOB_ID
 folder=${EPHIO_MOUNT_ROOT%/}/$job
 controllers=/sys/devices/virtual/nvme-fabrics/ctl
 records=${EPHIO_RUN:-/run/ephio}
-# The lease, then the NQN of each subsystem. A line is written before the step that it would undo.
+# The lease with its uid and gid, then the NQN of each subsystem. A line is written before the step that it would undo.
 record=$records/$job.$SLURMD_NODENAME
 
 # Slurm drops what a hook prints unless it fails.
@@ -68,13 +68,29 @@ post() {
             --header @- "$@"
 }
 
-# unmount PATH: fails if writes may have been lost, which umount alone does not tell.
-unmount() {
-    bounded $((EPHIO_UNMOUNT_PATIENCE / 2 + 1)) sync --file-system "$1"
-    flushed=$?
-    bounded 15 umount --no-canonicalize "$1" && return "$flushed"
-    bounded 5 umount --no-canonicalize --lazy "$1"
+# flush PATH TYPE. NFS squashes root, who cannot even open the mount, so there it runs as the job's user.
+flush() {
+    if [ "$2" = nfs4 ] && read -r _ uid gid <"$record"; then
+        set -- setpriv --reuid "$uid" --regid "$gid" --init-groups sync --file-system "$1"
+    else
+        set -- sync --file-system "$1"
+    fi
+    bounded $((EPHIO_UNMOUNT_PATIENCE / 2 + 1)) "$@"
+}
+
+# detach PATH: fails if it had to be forced. It neither looks at the path nor lets an NFS helper do so.
+detach() {
+    bounded 15 umount --no-canonicalize --internal-only "$1" && return
+    bounded 5 umount --no-canonicalize --internal-only --force --lazy "$1"
     return 1
+}
+
+# unmount PATH TYPE OPTIONS: fails if writes may have been lost, which umount alone does not tell.
+unmount() {
+    case $3 in ro,*) detach "$1"; return 0 ;; esac
+    flush "$1" "$2"
+    flushed=$?
+    detach "$1" && return "$flushed"
 }
 
 # disconnect SUBSYSTEM_NQN: whatever still uses the device gets errors from then on.
@@ -98,11 +114,15 @@ gather() {
 # the time does not grow with their number. Fails unless all was flushed and let go.
 undo() {
     undone=0 pids=
-    for path in "$folder"/*; do
-        if [ ! -d "$path" ] || ! mountpoint --quiet "$path"; then continue; fi
-        logged unmount "$path" &
+    # From the kernel's table, since a look at a mount would wait for its server.
+    while read -r path type flags; do
+        [ -n "$path" ] || continue
+        logged unmount "$path" "$type" "$flags" &
         pids="$pids $!"
-    done
+    done <<MOUNTS
+$(findmnt --noheadings --raw --output TARGET,FSTYPE,VFS-OPTIONS |
+    awk -v below="$(readlink -m "$folder")/" 'index($1, below) == 1')
+MOUNTS
     gather
     [ ! -e "$record" ] || while read -r line; do
         case $line in nqn.*) ;; *) continue ;; esac

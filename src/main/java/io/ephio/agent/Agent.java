@@ -1,7 +1,9 @@
 package io.ephio.agent;
 
+import io.ephio.agent.transfer.Transfer;
 import io.ephio.protocol.Orders;
 import io.ephio.protocol.Report;
+import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.Transport;
 import io.ephio.units.Sizes;
 import java.io.IOException;
@@ -13,11 +15,15 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The daemon of a data node. It may be killed at any moment: the kernel goes on serving, and a new one takes over. */
 public final class Agent {
-    private static final Path SYS = Path.of("/sys");
-    private static final Path LOCKS = Path.of("/run/ephio-agent");
+    /** Below the system's root: the agent's own folder, which only root can enter. */
+    static final String RUN = "run/ephio-agent";
+
+    private static final Path SYSTEM = Path.of("/");
+    private static final Path SYS = SYSTEM.resolve("sys");
     private static final int RETRY_SECONDS = 2;
     private static final int AUDIT_SECONDS = 5;
     private static final String SURVEYED = "the pool and the kernel can be read";
@@ -38,8 +44,9 @@ public final class Agent {
     }) // The timers catch their own failures; the lock is only held.
     public void serve(Function<Report, Orders> server) throws IOException, InterruptedException {
         ScheduledExecutorService timers = Executors.newScheduledThreadPool(2);
-        try (PoolLock lock = new PoolLock(pool, LOCKS);
-                Reconciler reconciler = new Reconciler(prepare(), log)) {
+        var transfers = new Transfers(Agent::copy, log);
+        try (PoolLock lock = new PoolLock(pool, SYSTEM.resolve(RUN));
+                Reconciler reconciler = new Reconciler(prepare(transfers), transfers, log)) {
             Report first = reconciler.report();
             log.accept("pool " + pool + ": " + Sizes.format(first.poolBytes()) + ", "
                     + first.volumes().size() + " volumes; transports "
@@ -55,6 +62,11 @@ public final class Agent {
         }
     }
 
+    private static Copier.Copy copy(TransferOrder order, @Nullable Path root, List<Path> stagingRoots, Runnable onEnd) {
+        Transfer transfer = Transfer.start(order, root, stagingRoots, onEnd);
+        return new Copier.Copy(transfer::report, transfer::stop, transfer::hasEnded);
+    }
+
     private void audit(Reconciler reconciler) {
         try {
             reconciler.audit();
@@ -65,7 +77,7 @@ public final class Agent {
     }
 
     /** A node that lacks a module serves the other transports. */
-    private Volumes prepare() {
+    private Volumes prepare(Transfers transfers) {
         for (String module : List.of("loop", "nvmet_tcp", "nvmet_rdma")) {
             if (!Files.exists(SYS.resolve("module").resolve(module))) {
                 attempt("modprobe", module);
@@ -75,7 +87,7 @@ public final class Agent {
         if (Files.exists(SYS.resolve("module/nvmet")) && !Files.exists(configfs.resolve("nvmet"))) {
             attempt("mount", "-t", "configfs", "configfs", configfs.toString());
         }
-        return new Volumes(machine, pool, SYS);
+        return new Volumes(machine, pool, SYSTEM, transfers);
     }
 
     private void attempt(String... command) {

@@ -2,30 +2,35 @@ package io.ephio.agent;
 
 import io.ephio.protocol.Export;
 import io.ephio.protocol.Transport;
+import io.ephio.protocol.VolumeOrder;
+import io.ephio.protocol.VolumeOrder.Use;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.List;
 import java.util.UUID;
 
 /**
- * One way in which the kernel serves volumes. It remembers nothing, and each call finishes whatever a crash left of an
+ * One way to serve volumes over the network. It remembers nothing, and each call finishes whatever a crash left of an
  * earlier one. Calls for different volumes may overlap.
  */
 interface Exporter {
-    boolean carries(Transport transport);
+    /** What was being served at one moment. */
+    interface Serving {
+        boolean has(UUID volume, Export export);
+    }
 
-    /** Those that the kernel can serve now. */
-    Set<Transport> transports() throws IOException;
+    boolean carries(Use use, Transport transport);
 
-    /** The volumes that clients can reach, of any pool on this kernel. */
-    Set<UUID> exported() throws IOException;
+    /** Touches no volume, so that one that hangs does not hold it up. */
+    Serving serving() throws IOException;
 
     /**
-     * Serves the file exactly as ordered, and returns its endpoint. An export that is right already is not disturbed,
-     * and a new one that fails leaves nothing.
+     * Serves the volume as ordered, and returns the endpoint. An export that is right already is not disturbed.
+     *
+     * @param source the root of a shared volume, the device of a read-only one, or the file of a private one
      */
-    String export(UUID id, Path file, Export export) throws IOException;
+    String export(VolumeOrder volume, Path source, Export export) throws IOException;
 
-    /** Returns only once the kernel has let go of the volume's file. */
-    void unexport(UUID id) throws IOException;
+    /** Cuts off and removes all of the volume's exports but these. */
+    void retain(UUID volume, List<Export> exports) throws IOException;
 }

@@ -1,5 +1,7 @@
 package io.ephio.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -10,9 +12,9 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads the pool, sysfs and configfs, whose entries may go at any moment. */
+/** Reads the pool and the kernel's file systems, whose entries may go at any moment. */
 final class Folders {
-    private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+    static final Pattern ID = Pattern.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private Folders() {}
 
@@ -25,10 +27,10 @@ final class Folders {
         }
     }
 
-    /** Empty if the attribute is missing, or went while it was read. */
+    /** Empty if the attribute is missing, or went while it was read. Bytes that are not UTF-8 do no harm. */
     static String value(Path attribute) throws IOException {
         try {
-            return Files.readString(attribute).strip();
+            return new String(Files.readAllBytes(attribute), UTF_8).strip();
         } catch (IOException e) {
             if (Files.exists(attribute)) {
                 throw e;

@@ -4,7 +4,6 @@ import io.ephio.protocol.VolumeOrder;
 import io.ephio.protocol.VolumeReport;
 import io.ephio.protocol.VolumeReport.State;
 import java.io.IOException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -37,13 +36,12 @@ sealed interface Goal {
 
         @Override
         public boolean standsIn(Volumes.Survey survey) {
-            return survey.files().containsKey(order.id())
-                    && survey.exported().contains(order.id()) == (order.export() != null);
+            return survey.files().containsKey(order.id()) && survey.serves().test(order);
         }
 
         @Override
         public boolean isMetBy(Goal other) {
-            return other instanceof Provide earlier && Objects.equals(earlier.order.export(), order.export());
+            return other instanceof Provide earlier && earlier.order.exports().equals(order.exports());
         }
     }
 

@@ -2,6 +2,7 @@ package io.ephio.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -73,16 +74,32 @@ class Linux implements Machine {
     }
 
     @Override
-    public void hide(Path path) throws IOException {
-        String mode = Files.isDirectory(path) ? "rwx------" : "rw-------";
-        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+    public void write(Path file, String text) throws IOException {
+        Files.writeString(file, text);
+    }
+
+    @Override
+    public void permit(Path path, String permissions) throws IOException {
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
+    }
+
+    @Override
+    public void flush(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
     }
 
     @Override
     public void rename(Path from, Path to) throws IOException {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-        try (FileChannel folder = FileChannel.open(to.resolveSibling("."))) {
-            folder.force(true);
+        flush(to.resolveSibling("."));
+    }
+
+    @Override
+    public void removeTree(Path folder) throws IOException {
+        if (Files.exists(folder)) {
+            MoreFiles.deleteRecursively(folder);
         }
     }
 

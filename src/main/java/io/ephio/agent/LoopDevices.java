@@ -2,77 +2,69 @@ package io.ephio.agent;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.ephio.protocol.Export;
-import io.ephio.protocol.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 
 /**
- * Serves volumes to compute nodes that share this kernel. A device is known by the id in its file's name, which holds
- * in every mount namespace, and after the file was deleted.
+ * Gives a volume one block device, which the agent and the compute nodes on this kernel share, so that all their mounts
+ * are one file system. A device is known by the id in its file's name, which holds in every mount namespace, and after
+ * the file was deleted.
  */
-final class LoopDevices implements Exporter {
-    /** udev opens a device for a moment after each unmount, and the kernel detaches it at the last close. */
-    private static final Duration DETACH_PAUSE = Duration.ofMillis(20);
-
-    private static final int DETACH_PAUSES = 10;
-
+final class LoopDevices {
     private final Machine machine;
+    private final Pool pool;
     private final Path sys;
 
-    LoopDevices(Machine machine, Path sys) {
+    LoopDevices(Machine machine, Pool pool, Path sys) {
         this.machine = machine;
+        this.pool = pool;
         this.sys = sys;
     }
 
-    @Override
-    public boolean carries(Transport transport) {
-        return transport == Transport.LOCAL;
+    boolean available() {
+        return Files.exists(sys.resolve("class/misc/loop-control"));
     }
 
-    @Override
-    public Set<Transport> transports() {
-        return Files.exists(sys.resolve("class/misc/loop-control")) ? Set.of(Transport.LOCAL) : Set.of();
-    }
-
-    @Override
-    public Set<UUID> exported() throws IOException {
+    /** The volumes that have a device, of any pool on this kernel. */
+    Set<UUID> attached() throws IOException {
         return devices().keySet();
     }
 
-    @Override
-    public String export(UUID id, Path file, Export export) throws IOException {
+    /** The device of a sealed volume has its file open only for reading, which nobody can change. */
+    Path attach(UUID id) throws IOException {
         List<Path> attached = devices().get(id);
-        if (!attached.isEmpty()) {
-            return node(attached.get(0));
+        if (attached.isEmpty()) {
+            // Direct I/O keeps the data from being cached twice.
+            var command = new ArrayList<>(
+                    List.of("losetup", "--find", "--sector-size=" + Pool.BLOCK_BYTES, "--direct-io=on"));
+            if (pool.isSealed(id)) {
+                command.add("--read-only");
+            }
+            command.add(pool.file(id).toString());
+            machine.run(command.toArray(String[]::new));
+            attached = devices().get(id);
         }
-        // Direct I/O keeps the data from being cached twice.
-        String sector = "--sector-size=" + Pool.BLOCK_BYTES;
-        machine.run("losetup", "--find", sector, "--direct-io=on", file.toString());
-        return node(devices().get(id).stream().findFirst().orElseThrow(() -> new IOException("its loop device went")));
+        return node(attached.stream().findFirst().orElseThrow(() -> new IOException("its loop device went")));
     }
 
-    @Override
-    public void unexport(UUID id) throws IOException {
+    /** Returns only once the device is gone, and with it every mount of it, in whichever namespace. */
+    void detach(UUID id) throws IOException {
         List<Path> attached = devices().get(id);
         for (Path device : attached) {
             // One that was detached while in use goes by itself, and its number may be another volume's at any moment.
             if (Folders.value(device.resolve("loop/autoclear")).equals("0")) {
-                machine.run("losetup", "--detach", node(device));
+                machine.run("losetup", "--detach", node(device).toString());
             }
         }
         for (Path device : attached) {
-            for (int pauses = 0; backingFile(device).contains(id.toString()); pauses++) {
-                if (pauses == DETACH_PAUSES) {
-                    throw new IOException(node(device) + " is still in use");
-                }
-                Uninterruptibles.sleepUninterruptibly(DETACH_PAUSE);
+            // udev opens a device for a moment after each unmount, and the kernel detaches it at the last close.
+            if (!Patience.await(Patience.MOMENT, () -> !backingFile(device).contains(id.toString()))) {
+                throw new StillInUse(node(device).toString());
             }
         }
     }
@@ -92,7 +84,7 @@ final class LoopDevices implements Exporter {
         return Folders.value(device.resolve("loop/backing_file"));
     }
 
-    private static String node(Path device) {
-        return "/dev/" + Folders.name(device);
+    private static Path node(Path device) {
+        return Path.of("/dev", Folders.name(device));
     }
 }

@@ -18,12 +18,21 @@ interface Machine {
 
     void link(Path link, Path target) throws IOException;
 
-    /** Takes all permissions from group and others. */
-    void hide(Path path) throws IOException;
+    /** Makes or replaces a file of text. */
+    void write(Path file, String text) throws IOException;
+
+    /** Sets permissions, as {@code ls} shows them. */
+    void permit(Path path, String permissions) throws IOException;
+
+    /** Makes a file, or the names in a folder, survive a power cut. */
+    void flush(Path path) throws IOException;
 
     /** Renames atomically, and so that the new name survives a power cut. */
     void rename(Path from, Path to) throws IOException;
 
     /** Removes a file, link or empty folder, if it is there. */
     void remove(Path path) throws IOException;
+
+    /** Removes a folder with all in it, if it is there. */
+    void removeTree(Path folder) throws IOException;
 }

@@ -35,12 +35,12 @@ final class NvmeHosts {
         Path key = host.resolve("dhchap_key");
         if (!Folders.value(key).equals(client.key())) {
             // The kernel makes key files readable by all, and one that is opened early can be read later.
-            machine.hide(folder);
+            machine.permit(folder, "rwx------");
             machine.makeFolder(host);
             if (!Files.exists(key)) {
                 throw new IOException("this kernel cannot check keys: it lacks CONFIG_NVME_TARGET_AUTH");
             }
-            machine.hide(key);
+            machine.permit(key, "rw-------");
             machine.set(key, client.key());
         }
         machine.link(subsystem.resolve("allowed_hosts").resolve(client.hostNqn()), host);

@@ -3,11 +3,12 @@ package io.ephio.agent;
 import com.google.common.net.InetAddresses;
 import io.ephio.protocol.Export;
 import io.ephio.protocol.Transport;
+import io.ephio.protocol.VolumeOrder;
+import io.ephio.protocol.VolumeOrder.Use;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Serves each volume as a subsystem of the kernel's NVMe target. Our subsystems and hosts are known by their NQNs, and
+ * Serves each export of a block device as a subsystem of the kernel's NVMe target. Our subsystems and hosts are known by their NQNs, and
  * a subsystem's ends with its volume's id. All others are the site's.
  */
 final class NvmeTarget implements Exporter {
@@ -46,12 +47,12 @@ final class NvmeTarget implements Exporter {
     }
 
     @Override
-    public boolean carries(Transport transport) {
-        return transport != Transport.LOCAL;
+    public boolean carries(Use use, Transport transport) {
+        return use != Use.SHARED && transport != Transport.LOCAL;
     }
 
-    @Override
-    public Set<Transport> transports() throws IOException {
+    /** Those that the kernel can serve now. */
+    Set<Transport> transports() throws IOException {
         Set<Transport> found = EnumSet.of(Transport.RDMA, Transport.TCP);
         found.removeIf(transport ->
                 !Files.exists(subsystems) || !Files.exists(sys.resolve("module/nvmet_" + transport.word())));
@@ -62,34 +63,32 @@ final class NvmeTarget implements Exporter {
     }
 
     @Override
-    public Set<UUID> exported() throws IOException {
-        return ports.offered().stream()
-                .filter(NvmeTarget::isOurs)
-                .flatMap(nqn -> Folders.volumeIn(nqn).stream())
-                .collect(Collectors.toSet());
+    public Serving serving() throws IOException {
+        Set<String> offered = Set.copyOf(ports.offered());
+        return (volume, export) -> offered.contains(export.subsystemNqn());
     }
 
     @Override
-    public String export(UUID id, Path file, Export export) throws IOException {
+    public String export(VolumeOrder volume, Path source, Export export) throws IOException {
         List<String> clients =
                 export.clients().stream().map(Export.Client::hostNqn).toList();
-        if (!serves(export.subsystemNqn(), id) || !clients.stream().allMatch(NvmeTarget::isOurs)) {
+        if (!serves(export.subsystemNqn(), volume.id()) || !clients.stream().allMatch(NvmeTarget::isOurs)) {
             throw new IOException("its NQNs are not ephio's: " + export.subsystemNqn() + " for " + clients);
         }
-        InetAddress address = resolve(export.address());
+        InetAddress address = Addresses.own(export);
         Path subsystem = subsystems.resolve(export.subsystemNqn());
         List<Path> offering = ports.of(subsystem);
         // Only leaving the port cuts a connection, so a subsystem that has lost a client is made anew.
         if (offering.size() == 1
                 && NvmePorts.listens(offering.get(0), export.transport(), address)
                 && Set.copyOf(clients).containsAll(NvmeHosts.of(subsystem))) {
-            fill(subsystem, id, file, export);
+            fill(subsystem, volume, source, export);
         } else {
-            unexport(id);
+            remove(Files.exists(subsystem) ? List.of(subsystem) : List.of());
             try {
                 machine.makeFolder(subsystem);
                 machine.set(subsystem.resolve("attr_allow_any_host"), "0");
-                fill(subsystem, id, file, export);
+                fill(subsystem, volume, source, export);
                 ports.offer(subsystem, export.transport(), address);
             } catch (IOException e) {
                 remove(List.of(subsystem));
@@ -99,12 +98,17 @@ final class NvmeTarget implements Exporter {
         return InetAddresses.toAddrString(address);
     }
 
-    private void fill(Path subsystem, UUID id, Path file, Export export) throws IOException {
+    private void fill(Path subsystem, VolumeOrder volume, Path source, Export export) throws IOException {
         Path namespace = namespace(subsystem);
         if (!Folders.value(namespace.resolve("enable")).equals("1")) {
             machine.makeFolder(namespace);
-            machine.set(namespace.resolve("device_path"), file.toString());
-            machine.set(namespace.resolve("device_uuid"), id.toString());
+            machine.set(namespace.resolve("device_path"), source.toString());
+            if (volume.format().use() == Use.READ_ONLY) {
+                // The target has no read-only flag, and takes a read-only device only as a file, which is what this
+                // asks for. The device then refuses each write, and the page cache serves its many readers.
+                machine.set(namespace.resolve("buffered_io"), "1");
+            }
+            machine.set(namespace.resolve("device_uuid"), export.id().toString());
             machine.set(namespace.resolve("enable"), "1");
         }
         for (Export.Client client : export.clients()) {
@@ -113,9 +117,11 @@ final class NvmeTarget implements Exporter {
     }
 
     @Override
-    public void unexport(UUID id) throws IOException {
+    public void retain(UUID volume, List<Export> exports) throws IOException {
+        Set<String> wanted = exports.stream().map(Export::subsystemNqn).collect(Collectors.toSet());
         remove(Folders.entries(subsystems).stream()
-                .filter(subsystem -> serves(Folders.name(subsystem), id))
+                .filter(subsystem ->
+                        serves(Folders.name(subsystem), volume) && !wanted.contains(Folders.name(subsystem)))
                 .toList());
     }
 
@@ -137,17 +143,5 @@ final class NvmeTarget implements Exporter {
 
     private static Path namespace(Path subsystem) {
         return subsystem.resolve("namespaces/1");
-    }
-
-    /** Many systems resolve their own name to loopback, which no client could reach. */
-    private static InetAddress resolve(String address) throws IOException {
-        if (InetAddresses.isInetAddress(address)) {
-            return InetAddresses.forString(address);
-        }
-        return Arrays.stream(InetAddress.getAllByName(address))
-                .filter(found -> !found.isLoopbackAddress())
-                .findFirst()
-                .orElseThrow(() ->
-                        new IOException(address + " resolves to loopback; give this node an address in cluster.yaml"));
     }
 }

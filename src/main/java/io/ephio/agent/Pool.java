@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 
 /** The folder that holds each volume as one file. A file has its final name only once it is allocated and formatted. */
 final class Pool {
@@ -17,12 +19,17 @@ final class Pool {
     static final int BLOCK_BYTES = 4096;
     /** Room for ext4's own structures, whatever a site's mke2fs.conf says. */
     private static final long LEAST_BYTES = 1 << 20;
+    /** So many volumes are made at a time. */
+    private static final int MAKERS = 8;
 
     private final Machine machine;
+    private final Ext4 ext4;
     private final Path folder;
+    private final Semaphore makers = new Semaphore(MAKERS);
 
     Pool(Machine machine, Path folder) {
         this.machine = machine;
+        this.ext4 = new Ext4(machine);
         this.folder = folder;
     }
 
@@ -65,31 +72,32 @@ final class Pool {
         if (bytes > free) {
             throw new IOException("the pool has " + Sizes.format(free) + " free, not " + Sizes.format(bytes));
         }
+        makers.acquireUninterruptibly();
         try {
             machine.makeFile(draft(id));
             machine.run("fallocate", "--length", Long.toString(bytes), draft(id).toString());
-            format(draft(id).toString(), order);
+            ext4.format(draft(id), bytes, order);
             machine.rename(draft(id), file(id));
         } finally {
+            makers.release();
             discardDraft(id);
         }
     }
 
-    private void format(String file, VolumeOrder order) throws IOException {
-        // A discard would undo the allocation. Inode tables are zeros already, and are mounted with noinit_itable.
-        String extended = "-Enodiscard,lazy_itable_init=1,root_owner=" + order.uid() + ":" + order.gid();
-        String features = "-O^has_journal,^resize_inode";
-        machine.run("mkfs.ext4", "-qF", "-m0", "-b" + BLOCK_BYTES, "-U" + order.id(), features, extended, file);
-        edit(file, "rmdir lost+found");
-        edit(file, "set_inode_field / mode 040700");
+    /** Whether there was anything to repair. */
+    boolean repair(UUID id) throws IOException {
+        return ext4.repair(file(id));
     }
 
-    /** debugfs ends with status 0 whatever happens; a success prints only the line with its version. */
-    private void edit(String file, String request) throws IOException {
-        String output = machine.run("debugfs", "-w", "-R", request, file);
-        if (output.lines().count() > 1) {
-            throw new IOException("cannot " + request + ": " + output);
-        }
+    /** Marks a volume as complete and never to be written again, so that the mark survives a power cut. */
+    void seal(UUID id) throws IOException {
+        machine.flush(file(id));
+        machine.permit(file(id), "r--------");
+        machine.flush(file(id));
+    }
+
+    boolean isSealed(UUID id) throws IOException {
+        return !Files.getPosixFilePermissions(file(id)).contains(PosixFilePermission.OWNER_WRITE);
     }
 
     /** A draft never held anyone's data. */

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.ephio.protocol.Orders;
 import io.ephio.protocol.Report;
+import io.ephio.protocol.TransferReport;
 import io.ephio.protocol.VolumeReport;
 import io.ephio.protocol.VolumeReport.State;
 import io.ephio.units.Sizes;
@@ -14,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -22,13 +25,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drives each volume toward its goal, in worker threads and with one worker a volume at most. No method but the
+ * Drives each volume toward its goal, in a thread of its own while there is work. No method but the
  * constructor and {@link #audit} touches the pool or the kernel, so nothing that hangs there stops the reports.
  */
 final class Reconciler implements AutoCloseable {
-    private static final int WORKERS = 8;
     private static final int IDLE_WAIT_MILLIS = 10_000;
     private static final int TROUBLE_WAIT_MILLIS = 1_000;
+    private static final int TRANSFER_WAIT_MILLIS = 300;
     /** While work is under way, the longest that new orders wait. */
     private static final Duration WORK_WAIT = Duration.ofMillis(200);
 
@@ -41,6 +44,8 @@ final class Reconciler implements AutoCloseable {
         VolumeReport report;
 
         boolean working;
+        /** Its transfers have changed since its worker looked. */
+        boolean woken;
 
         Entry(UUID id, Goal goal) {
             this.id = id;
@@ -56,30 +61,36 @@ final class Reconciler implements AutoCloseable {
             return working && !inTrouble();
         }
 
+        /** For a transfer to end. */
+        boolean waits() {
+            return report != null && report.state() == State.BUSY && !inTrouble();
+        }
+
         VolumeReport in(State state, String problem) {
-            return new VolumeReport(id, state, report == null ? 0 : report.sizeBytes(), "", problem);
+            return new VolumeReport(id, state, report == null ? 0 : report.sizeBytes(), Map.of(), problem);
         }
     }
 
     private final Volumes volumes;
+    private final Transfers transfers;
     private final Consumer<String> log;
-    private final ExecutorService workers = Executors.newFixedThreadPool(
-            WORKERS,
-            new ThreadFactoryBuilder()
-                    .setNameFormat("volume-%d")
-                    .setDaemon(true)
-                    .build());
+    private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("volume-%d")
+            .setDaemon(true)
+            .build());
     private final Map<UUID, Entry> entries = new LinkedHashMap<>();
     private Volumes.Survey survey;
     private long poolBytes;
     private String applied = "";
 
     /** Changes nothing until the first orders come. */
-    Reconciler(Volumes volumes, Consumer<String> log) throws IOException {
+    Reconciler(Volumes volumes, Transfers transfers, Consumer<String> log) throws IOException {
         this.volumes = volumes;
+        this.transfers = transfers;
         this.log = log;
         this.survey = volumes.survey();
         this.poolBytes = survey.poolBytes();
+        transfers.onEnd(this::wake);
     }
 
     synchronized void apply(Orders orders) {
@@ -94,7 +105,9 @@ final class Reconciler implements AutoCloseable {
         if (applied.isEmpty()) {
             survey.files().keySet().forEach(id -> goals.putIfAbsent(id, new Goal.Keep(id)));
         }
+        Set<UUID> staged = transfers.apply(orders);
         goals.forEach(this::aim);
+        staged.forEach(this::wake);
         applied = orders.version();
     }
 
@@ -118,6 +131,14 @@ final class Reconciler implements AutoCloseable {
         }
     }
 
+    private synchronized void wake(UUID id) {
+        Entry entry = entries.get(id);
+        if (entry != null && !workers.isShutdown()) {
+            entry.woken = true;
+            start(entry);
+        }
+    }
+
     private void start(Entry entry) {
         if (!entry.working) {
             entry.working = true;
@@ -132,17 +153,20 @@ final class Reconciler implements AutoCloseable {
             VolumeReport before;
             synchronized (this) {
                 goal = entry.goal;
+                entry.woken = false;
                 before = entry.in(goal.inTrouble(), "");
             }
             try {
                 outcome = goal.reach(volumes).orElse(null);
             } catch (IOException | RuntimeException e) {
-                outcome = new VolumeReport(entry.id, before.state(), before.sizeBytes(), "", describe(e));
+                boolean waits = e instanceof StillInUse && before.state() == State.FAILED;
+                State state = waits ? State.BUSY : before.state();
+                outcome = new VolumeReport(entry.id, state, before.sizeBytes(), Map.of(), describe(e));
             }
         } while (!settle(entry, goal, outcome));
     }
 
-    /** Fails if the goal has changed meanwhile. */
+    /** Fails if the goal or the transfers have changed meanwhile. */
     private synchronized boolean settle(Entry entry, Goal reached, @Nullable VolumeReport outcome) {
         if (!entry.goal.isMetBy(reached)) {
             return false;
@@ -151,9 +175,9 @@ final class Reconciler implements AutoCloseable {
             log.accept("volume " + entry.id + ": " + (outcome == null ? "gone" : describe(outcome)));
             entry.report = outcome;
         }
-        entry.working = false;
+        entry.working = entry.woken;
         notifyAll();
-        return true;
+        return !entry.working;
     }
 
     /** Tries again whatever could not be done. */
@@ -197,13 +221,18 @@ final class Reconciler implements AutoCloseable {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
         int wait = entries.values().stream().anyMatch(Entry::inTrouble) ? TROUBLE_WAIT_MILLIS : IDLE_WAIT_MILLIS;
-        return new Report(applied, isQuiet() ? wait : 0, survey.transports(), poolBytes, reports());
+        List<TransferReport> staged = transfers.reports();
+        if (staged.stream().anyMatch(transfer -> transfer.state() == TransferReport.State.RUNNING)
+                || entries.values().stream().anyMatch(Entry::waits)) {
+            wait = TRANSFER_WAIT_MILLIS;
+        }
+        return new Report(applied, isQuiet() ? wait : 0, survey.transports(), poolBytes, reports(), staged);
     }
 
     private List<VolumeReport> reports() {
         if (applied.isEmpty()) {
             return survey.files().entrySet().stream()
-                    .map(file -> new VolumeReport(file.getKey(), State.BUSY, file.getValue(), "", ""))
+                    .map(file -> new VolumeReport(file.getKey(), State.BUSY, file.getValue(), Map.of(), ""))
                     .toList();
         }
         return entries.values().stream()
@@ -220,12 +249,17 @@ final class Reconciler implements AutoCloseable {
         if (report.state() == State.UNKNOWN) {
             return "unknown to the server; " + size + " unexported and kept";
         }
-        return size + " ready" + (report.endpoint().isEmpty() ? "" : " at " + report.endpoint());
+        if (report.state() == State.BUSY) {
+            return "to be exported when its transfer has ended";
+        }
+        String endpoints = String.join(", ", new TreeSet<>(report.endpoints().values()));
+        return size + " ready" + (endpoints.isEmpty() ? "" : " at " + endpoints);
     }
 
     /** One line. Only a plain IOException's message stands alone; that of others may be just a path. */
     static String describe(Exception failure) {
-        String text = failure.getClass() == IOException.class ? failure.getMessage() : failure.toString();
+        boolean plain = failure.getClass() == IOException.class || failure instanceof StillInUse;
+        String text = plain ? failure.getMessage() : failure.toString();
         return CharMatcher.whitespace().trimAndCollapseFrom(String.valueOf(text), ' ');
     }
 

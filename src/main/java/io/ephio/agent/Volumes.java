@@ -3,85 +3,153 @@ package io.ephio.agent;
 import io.ephio.protocol.Export;
 import io.ephio.protocol.Transport;
 import io.ephio.protocol.VolumeOrder;
+import io.ephio.protocol.VolumeOrder.Use;
 import io.ephio.protocol.VolumeReport;
 import io.ephio.protocol.VolumeReport.State;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /** What can be done to one volume. The pool and the kernel are the only state, so any call can be repeated. */
 final class Volumes {
-    /** What the data node holds and offers at one moment. */
-    record Survey(Set<Transport> transports, long poolBytes, Map<UUID, Long> files, Set<UUID> exported) {}
+    /**
+     * What the data node holds and offers at one moment.
+     *
+     * @param serves whether all of an order's exports were in place
+     */
+    record Survey(Set<Transport> transports, long poolBytes, Map<UUID, Long> files, Predicate<VolumeOrder> serves) {}
 
     private final Pool pool;
+    private final LoopDevices loops;
+    private final Mounts mounts;
+    private final Staging staging;
+    private final NvmeTarget nvme;
     private final List<Exporter> exporters;
 
-    Volumes(Machine machine, Path pool, Path sys) {
-        this.pool = new Pool(machine, pool);
-        this.exporters = List.of(new NvmeTarget(machine, sys), new LoopDevices(machine, sys));
+    /** @param system the folder that holds {@code sys}, {@code proc}, {@code run} and {@code var} */
+    Volumes(Machine machine, Path poolFolder, Path system, Transfers transfers) {
+        var nfsd = new Nfsd(machine, system);
+        pool = new Pool(machine, poolFolder);
+        loops = new LoopDevices(machine, pool, system.resolve("sys"));
+        mounts = new Mounts(machine, pool, loops, nfsd, system);
+        staging = new Staging(pool, loops, mounts, transfers);
+        nvme = new NvmeTarget(machine, system.resolve("sys"));
+        exporters = List.of(
+                nvme, new NfsdExports(machine, nfsd, mounts, system), new GaneshaExports(machine, poolFolder, system));
     }
 
     Survey survey() throws IOException {
         Set<Transport> transports = EnumSet.noneOf(Transport.class);
-        Set<UUID> exported = new HashSet<>();
-        for (Exporter exporter : exporters) {
-            transports.addAll(exporter.transports());
-            exported.addAll(exporter.exported());
+        transports.addAll(nvme.transports());
+        if (loops.available()) {
+            transports.add(Transport.LOCAL);
         }
+        Map<Exporter, Exporter.Serving> serving = new HashMap<>();
+        for (Exporter exporter : exporters) {
+            serving.put(exporter, exporter.serving());
+        }
+        Set<UUID> attached = loops.attached();
+        Predicate<VolumeOrder> serves = order -> order.exports().stream()
+                .allMatch(export -> exporterOf(order, export)
+                        .map(serving::get)
+                        .map(served -> served.has(order.id(), export))
+                        .orElse(attached.contains(order.id())));
         Map<UUID, Long> files = pool.volumes();
         long held = files.values().stream().mapToLong(Long::longValue).sum();
-        return new Survey(transports, pool.freeBytes() + held, files, exported);
+        return new Survey(transports, pool.freeBytes() + held, files, serves);
+    }
+
+    /** Empty for a local export, which is the volume's loop device and nothing more. */
+    private Optional<Exporter> exporterOf(VolumeOrder order, Export export) {
+        return exporters.stream()
+                .filter(exporter -> exporter.carries(order.format().use(), export.transport()))
+                .findFirst();
     }
 
     VolumeReport provide(VolumeOrder order) throws IOException {
         UUID id = order.id();
         if (pool.bytes(id) == 0) {
             if (!order.fresh()) {
-                throw new IOException(pool.file(id) + " is missing");
+                throw staging.failWaiting(id, new IOException(pool.file(id) + " is missing"));
             }
-            unexport(id);
+            withdraw(id);
             pool.make(order);
         }
-        Export export = order.export();
         for (Exporter exporter : exporters) {
-            if (export == null || !exporter.carries(export.transport())) {
-                exporter.unexport(id);
+            exporter.retain(
+                    id,
+                    order.exports().stream()
+                            .filter(export -> exporter.carries(order.format().use(), export.transport()))
+                            .toList());
+        }
+        boolean exportable = staging.advance(order);
+        if (exportable || order.exports().isEmpty()) {
+            return export(order);
+        }
+        return new VolumeReport(id, State.BUSY, pool.bytes(id), Map.of(), "");
+    }
+
+    /** An export that fails keeps no other lease from the volume. */
+    private VolumeReport export(VolumeOrder order) {
+        UUID id = order.id();
+        Map<UUID, String> endpoints = new HashMap<>();
+        List<String> problems = new ArrayList<>();
+        for (Export export : order.exports()) {
+            try {
+                endpoints.put(export.id(), export(order, export));
+            } catch (IOException e) {
+                problems.add(Reconciler.describe(e));
             }
         }
-        String endpoint = "";
-        for (Exporter exporter : exporters) {
-            if (export != null && exporter.carries(export.transport())) {
-                endpoint = exporter.export(id, pool.file(id), export);
-            }
+        State state = problems.isEmpty() ? State.READY : State.FAILED;
+        return new VolumeReport(id, state, pool.bytes(id), endpoints, String.join("; ", Set.copyOf(problems)));
+    }
+
+    private String export(VolumeOrder order, Export export) throws IOException {
+        UUID id = order.id();
+        Use use = order.format().use();
+        if (use == Use.READ_ONLY && !pool.isSealed(id)) {
+            throw new IOException("it was never filled");
         }
-        return new VolumeReport(id, State.READY, pool.bytes(id), endpoint, "");
+        Optional<Exporter> exporter = exporterOf(order, export);
+        if (exporter.isEmpty()) {
+            return loops.attach(id).toString();
+        }
+        Path source = switch (use) {
+            case PRIVATE -> pool.file(id);
+            case SHARED -> mounts.root(id);
+            case READ_ONLY -> loops.attach(id);
+        };
+        return exporter.get().export(order, source, export);
     }
 
     /** Unexports a volume that the server does not know, and keeps its data. Empty if it has none. */
     Optional<VolumeReport> keep(UUID id) throws IOException {
-        unexport(id);
+        withdraw(id);
         pool.discardDraft(id);
         long bytes = pool.bytes(id);
-        return bytes == 0 ? Optional.empty() : Optional.of(new VolumeReport(id, State.UNKNOWN, bytes, "", ""));
+        return bytes == 0 ? Optional.empty() : Optional.of(new VolumeReport(id, State.UNKNOWN, bytes, Map.of(), ""));
     }
 
     /** The file goes last: until the kernel has let go of it, its space is not free. */
     void release(UUID id) throws IOException {
-        unexport(id);
+        withdraw(id);
         pool.discardDraft(id);
         pool.delete(id);
     }
 
-    private void unexport(UUID id) throws IOException {
+    private void withdraw(UUID id) throws IOException {
         for (Exporter exporter : exporters) {
-            exporter.unexport(id);
+            exporter.retain(id, List.of());
         }
+        staging.leave(id);
     }
 }

@@ -5,9 +5,12 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.ephio.protocol.Export;
 import io.ephio.protocol.Transport;
 import io.ephio.protocol.VolumeOrder;
+import io.ephio.protocol.VolumeOrder.Use;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
@@ -15,9 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A real pool, with configfs and loop devices played in a folder. It refuses what the kernel would, and what is unsafe. */
+/** A real pool, with configfs, mounts and loop devices played in a folder. It refuses what the kernel would, and what is unsafe. */
 final class FakeKernel extends Linux {
     interface Watcher {
         void before(String step) throws IOException;
@@ -29,21 +33,27 @@ final class FakeKernel extends Linux {
     /** What appears in a new folder, by its parent's name. */
     private static final Map<String, List<String>> CONTENTS = Map.of(
             "subsystems", List.of("attr_allow_any_host", "namespaces/", "allowed_hosts/"),
-            "namespaces", List.of("device_path", "device_uuid", "enable"),
+            "namespaces", List.of("device_path", "device_uuid", "buffered_io", "enable"),
             "hosts", List.of("dhchap_key"),
             "ports", List.of("addr_adrfam", "addr_traddr", "addr_trsvcid", "addr_trtype", "subsystems/"));
 
     final Path pool;
     final Path sys;
     final Path nvmet;
+    final FakeNfs nfs;
     final Set<String> mounted = ConcurrentHashMap.newKeySet();
     volatile Watcher watcher = step -> {};
 
     private final Path root;
+    private final Path mountTable;
 
     FakeKernel(Path root) throws IOException {
         this.root = root;
         pool = Files.createDirectories(root.resolve("pool"));
+        nfs = new FakeNfs(root);
+        mountTable = Files.createDirectories(root.resolve("proc/self")).resolve("mounts");
+        FakeNfs.touch(mountTable);
+        Files.createDirectories(root.resolve(Agent.RUN));
         sys = root.resolve("sys");
         nvmet = sys.resolve("kernel/config/nvmet");
         for (String folder : List.of("subsystems", "hosts", "ports")) {
@@ -58,17 +68,51 @@ final class FakeKernel extends Linux {
         return new Export.Client(NQN + "host:" + name, new UUID(0, 0), "DHHC-1:00:secret-of-" + name + ":");
     }
 
-    static VolumeOrder order(int number, Transport transport, String... clients) {
-        UUID id = new UUID(7, number);
+    static Export export(int volume, int lease, Transport transport, String... clients) {
+        var id = new UUID(volume, lease);
         List<Export.Client> allowed =
                 Arrays.stream(clients).map(FakeKernel::client).toList();
-        return new VolumeOrder(
-                id, 2 << 20, 1001, 2000, true, new Export(transport, ADDRESS, NQN + "volume:" + id, allowed));
+        return new Export(id, transport, ADDRESS, NQN + "volume:" + id + ":" + id(volume), allowed, List.of());
+    }
+
+    private static UUID id(int volume) {
+        return new UUID(-1, volume);
+    }
+
+    static VolumeOrder volume(int number, Use use, Export... exports) {
+        var format = new VolumeOrder.Format(use, false, false, 0);
+        return new VolumeOrder(id(number), 2 << 20, 1001, 2000, format, true, List.of(exports));
+    }
+
+    /** A private volume with its one export. */
+    static VolumeOrder order(int number, Transport transport, String... clients) {
+        return volume(number, Use.PRIVATE, export(number, 1, transport, clients));
+    }
+
+    static VolumeOrder changed(VolumeOrder order, long size, boolean fresh, List<Export> exports) {
+        return new VolumeOrder(order.id(), size, order.uid(), order.gid(), order.format(), fresh, exports);
     }
 
     /** As a newly started agent sees them. */
     Volumes volumes() {
-        return new Volumes(this, pool, sys);
+        return new Volumes(this, pool, root, new Transfers(new FakeCopier(), line -> {}));
+    }
+
+    Reconciler reconciler(Copier copier, Consumer<String> log) throws IOException {
+        var transfers = new Transfers(copier, log);
+        return new Reconciler(new Volumes(this, pool, root, transfers), transfers, log);
+    }
+
+    FakeKernel reboot() throws IOException {
+        for (String folder : List.of("sys", "proc", "run")) {
+            erase(root.resolve(folder));
+        }
+        return new FakeKernel(root);
+    }
+
+    /** The agent's own. */
+    List<String> mounts() throws IOException {
+        return Files.readAllLines(mountTable);
     }
 
     /** Every path of the pool and the kernel. */
@@ -94,11 +138,31 @@ final class FakeKernel extends Linux {
     @Override
     public String run(String... command) throws IOException {
         watcher.before(String.join(" ", command));
-        if (!command[0].equals("losetup")) {
-            return super.run(command);
+        String last = command[command.length - 1];
+        switch (command[0]) {
+            case "losetup" -> losetup(command[1], last);
+            case "mount" -> mount(command[command.length - 2], last);
+            case "umount" -> umount(last);
+            case "sync" -> require(Files.readString(mountTable).contains(last), "it is not mounted");
+            default -> {
+                return nfs.run(List.of(command)) ? "" : super.run(command);
+            }
         }
-        losetup(command[1], command[command.length - 1]);
         return "";
+    }
+
+    private synchronized void mount(String device, String path) throws IOException {
+        String volume = Folders.name(Path.of(path));
+        require(names("subsystems").stream().noneMatch(nqn -> nqn.endsWith(volume)), "a client can reach it");
+        Files.writeString(mountTable, device + " " + path + " ext4 rw 0 0\n", StandardOpenOption.APPEND);
+    }
+
+    private synchronized void umount(String path) throws IOException {
+        require(!Files.readString(nfs.etab).contains(path), "it is exported");
+        Path next = Files.write(
+                mountTable.resolveSibling("next"),
+                mounts().stream().filter(line -> !line.contains(path)).toList());
+        Files.move(next, mountTable, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private synchronized void losetup(String action, String operand) throws IOException {
@@ -135,7 +199,7 @@ final class FakeKernel extends Linux {
         }
         require(!folder.getParent().endsWith("hosts") || isHidden(folder.getParent()), "a key file is open to all");
         super.makeFolder(folder);
-        for (String name : CONTENTS.get(Folders.name(folder.getParent()))) {
+        for (String name : CONTENTS.getOrDefault(Folders.name(folder.getParent()), List.of())) {
             if (name.endsWith("/")) {
                 Files.createDirectory(folder.resolve(name));
             } else {
@@ -159,13 +223,22 @@ final class FakeKernel extends Linux {
         watcher.before("link " + link);
         String needed = link.getParent().endsWith("allowed_hosts") ? "dhchap_key" : "namespaces/1/enable";
         require(!Folders.value(target.resolve(needed)).isEmpty(), "linked too early: " + target);
+        String volume =
+                Folders.volumeIn(Folders.name(target)).map(UUID::toString).orElse("none");
+        require(!Files.readString(mountTable).contains(volume), "the agent has it mounted");
         super.link(link, target);
     }
 
     @Override
-    public void hide(Path path) throws IOException {
-        watcher.before("hide " + path);
-        super.hide(path);
+    public void write(Path file, String text) throws IOException {
+        watcher.before("write " + file);
+        super.write(file, text);
+    }
+
+    @Override
+    public void permit(Path path, String permissions) throws IOException {
+        watcher.before("permit " + path);
+        super.permit(path, permissions);
     }
 
     @Override

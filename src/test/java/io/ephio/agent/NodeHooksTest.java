@@ -72,8 +72,9 @@ class NodeHooksTest {
         command("scontrol", "test $1 = notify || sed -i s/RUNNING/PENDING/ queue");
         command("scancel", "sed -i s/RUNNING/CANCELLED/ queue");
         command("blkid", "echo \"uuid-${last#/dev/}\"");
-        command("mount", "touch \"$last/.mounted\"");
-        command("mountpoint", "test -e \"$last/.mounted\"");
+        command("mount", "echo $2 $4 >$last/.mounted");
+        command("findmnt", "for m in $PWD/mnt/*/*/.mounted; do test -e $m && echo ${m%/*} $(cat $m); done");
+        command("ip", "echo 2: eth0 inet 192.0.2.7/24; echo 2: eth0 inet 169.254.0.1/16; echo 3: ib0 inet6 fd00::7/64");
         command("umount", "rm \"$last/.mounted\"");
         command("sync", "true");
         command("logger", "true");
@@ -141,7 +142,7 @@ class NodeHooksTest {
     void aForgedMarkGainsNothing() throws Exception {
         answers.put("mounts", "none\n");
         run("prolog");
-        assertThat(commands(".*")).isEmpty();
+        assertThat(commands("(?!ip ).*")).isEmpty();
         assertNothingRemains();
     }
 
@@ -155,9 +156,42 @@ class NodeHooksTest {
         assertThat(commands("curl")).hasSize(3).noneMatch(line -> line.contains("the-token"));
         assertThat(calls)
                 .containsExactly(
-                        "mounts job=7&node=cn01",
+                        "mounts job=7&addresses=192.0.2.7,fd00::7&node=cn01",
                         "mounted lease=7.1&node=cn01",
                         "unmounted lease=7.1&clean=true&node=cn01");
+        assertNothingRemains();
+    }
+
+    @Test
+    void nfsIsFlushedAsItsUserAndADatasetNotAtAll() throws Exception {
+        answers.put("mounts", """
+                ok
+                lease 7.1 1001 2000
+                nfs a rdma 192.0.2.1:20049/run/v
+                nfs b tcp [fd00::1]:24001/
+                local-ro c uuid-c /dev/c
+                """);
+        command("setpriv", "true");
+        Path other = Files.createDirectories(root.resolve("mnt/77/a")).resolve(".mounted");
+        Files.writeString(other, "nfs4 rw,nosuid");
+
+        assertThat(run("prolog") + run("epilog")).isEmpty();
+
+        assertThat(commands("mount")).allMatch(line -> line.contains("nosuid,nodev"));
+        assertThat(commands("mount").get(0)).contains("proto=rdma,port=20049 192.0.2.1:/run/v ");
+        assertThat(commands("mount").get(1)).contains("proto=tcp6,port=24001 [fd00::1]:/ ");
+        assertThat(commands("mount").get(2)).contains("-o ro,noload,");
+        assertThat(commands("setpriv|sync")).hasSize(2).allMatch(line -> line.contains("--reuid 1001 --regid 2000"));
+        assertThat(commands("umount")).hasSize(3);
+        assertThat(calls).last().isEqualTo("unmounted lease=7.1&clean=true&node=cn01");
+        assertThat(other).exists();
+    }
+
+    @Test
+    void aJobDoesNotStartUnlessTheServerHasHeardOfItsMounts() throws Exception {
+        answers.remove("mounted");
+        run("prolog");
+        assertThat(commands("scontrol|scancel")).containsExactly("scontrol requeue incomplete 7");
         assertNothingRemains();
     }
 
@@ -229,7 +263,7 @@ class NodeHooksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"sync, exit 1", "sync, exec sleep 1000", "umount, test $2 = --lazy && rm $last/.mounted"})
+    @CsvSource({"sync, exit 1", "sync, exec sleep 1000", "umount, test $4 = --lazy && rm $last/.mounted"})
     void anUnmountThatMayHaveLostWritesEndsAndSaysSo(String name, String body) throws Exception {
         run("prolog");
         command(name, body);

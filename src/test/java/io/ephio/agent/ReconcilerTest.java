@@ -1,5 +1,6 @@
 package io.ephio.agent;
 
+import static io.ephio.agent.FakeKernel.changed;
 import static io.ephio.agent.FakeKernel.order;
 import static io.ephio.protocol.Transport.LOCAL;
 import static io.ephio.protocol.Transport.TCP;
@@ -45,7 +46,7 @@ class ReconcilerTest {
     @BeforeEach
     void start() throws IOException {
         kernel = new FakeKernel(root);
-        reconciler = new Reconciler(kernel.volumes(), log::add);
+        reconciler = kernel.reconciler(new FakeCopier(), log::add);
     }
 
     @AfterEach
@@ -54,20 +55,24 @@ class ReconcilerTest {
     }
 
     private void provide(VolumeOrder... volumes) {
-        reconciler.apply(new Orders("v" + ++version, List.of(volumes), List.of()));
+        reconciler.apply(new Orders("v" + ++version, List.of(volumes), List.of(), List.of(), List.of()));
     }
 
     private void release(VolumeOrder... volumes) {
         List<UUID> ids = Arrays.stream(volumes).map(VolumeOrder::id).toList();
-        reconciler.apply(new Orders("v" + ++version, List.of(), ids));
+        reconciler.apply(new Orders("v" + ++version, List.of(), ids, List.of(), List.of()));
     }
 
     private static Map<UUID, State> states(Report report) {
         return report.volumes().stream().collect(Collectors.toMap(VolumeReport::id, VolumeReport::state));
     }
 
-    /** The first report with no work under way. */
     private Report settled() throws InterruptedException {
+        return settled(reconciler);
+    }
+
+    /** The first report with no work under way. */
+    static Report settled(Reconciler reconciler) throws InterruptedException {
         Report report = reconciler.report();
         while (report.waitMillis() == 0) {
             report = reconciler.report();
@@ -100,7 +105,7 @@ class ReconcilerTest {
         assertThat(states(settled())).isEqualTo(Map.of(ONE.id(), State.READY));
 
         CountDownLatch freed = hang(ONE);
-        provide(new VolumeOrder(ONE.id(), ONE.sizeBytes(), ONE.uid(), ONE.gid(), false, ONE.export()));
+        provide(changed(ONE, ONE.sizeBytes(), false, ONE.exports()));
         assertThat(states(reconciler.report())).isEqualTo(Map.of(ONE.id(), State.READY));
         freed.countDown();
 
@@ -150,7 +155,8 @@ class ReconcilerTest {
             }
         };
         provide(ONE);
-        assertThat(settled().volumes()).containsExactly(new VolumeReport(ONE.id(), State.FAILED, 0, "", "bad block"));
+        assertThat(settled().volumes())
+                .containsExactly(new VolumeReport(ONE.id(), State.FAILED, 0, Map.of(), "bad block"));
 
         kernel.watcher = step -> {};
         reconciler.retry();
@@ -160,13 +166,14 @@ class ReconcilerTest {
     @Test
     void aVolumeInUseIsReportedUntilItsSpaceIsFree() throws Exception {
         provide(TWO);
-        String device = settled().volumes().get(0).endpoint();
+        String device =
+                settled().volumes().get(0).endpoints().values().iterator().next();
         kernel.mounted.add(device);
 
         release(TWO);
         assertThat(settled().volumes())
                 .containsExactly(
-                        new VolumeReport(TWO.id(), State.BUSY, TWO.sizeBytes(), "", device + " is still in use"));
+                        new VolumeReport(TWO.id(), State.BUSY, TWO.sizeBytes(), Map.of(), device + " is still in use"));
 
         kernel.unmount(device);
         reconciler.retry();
@@ -195,8 +202,8 @@ class ReconcilerTest {
         VolumeOrder stray = order(3, LOCAL);
         provide(ONE, TWO);
         settled();
-        provide(ONE, new VolumeOrder(TWO.id(), TWO.sizeBytes(), 1, 1, false, TWO.export()));
-        new NvmeTarget(kernel, kernel.sys).unexport(ONE.id());
+        provide(ONE, changed(TWO, TWO.sizeBytes(), false, TWO.exports()));
+        new NvmeTarget(kernel, kernel.sys).retain(ONE.id(), List.of());
         Files.move(kernel.pool.resolve(TWO.id() + ".img"), kernel.pool.resolve(stray.id() + ".img"));
 
         reconciler.audit();

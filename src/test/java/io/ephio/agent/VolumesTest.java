@@ -1,6 +1,7 @@
 package io.ephio.agent;
 
 import static io.ephio.agent.FakeKernel.ADDRESS;
+import static io.ephio.agent.FakeKernel.changed;
 import static io.ephio.agent.FakeKernel.client;
 import static io.ephio.agent.FakeKernel.order;
 import static io.ephio.protocol.Transport.LOCAL;
@@ -9,6 +10,7 @@ import static io.ephio.protocol.Transport.TCP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import io.ephio.input.CannotBeDone;
 import io.ephio.protocol.Export;
 import io.ephio.protocol.Transport;
@@ -21,6 +23,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,8 +51,17 @@ class VolumesTest {
         return kernel.pool.resolve(order.id() + ".img");
     }
 
-    private static VolumeOrder changed(VolumeOrder order, long size, boolean fresh, Export export) {
-        return new VolumeOrder(order.id(), size, order.uid(), order.gid(), fresh, export);
+    /** Fails as the volume does. */
+    private VolumeReport provide(VolumeOrder order) throws IOException {
+        VolumeReport report = volumes.provide(order);
+        if (report.state() == State.FAILED) {
+            throw new IOException(report.problem());
+        }
+        return report;
+    }
+
+    private static String endpoint(VolumeReport report) {
+        return Iterables.getOnlyElement(report.endpoints().values());
     }
 
     private List<String> recordSteps() {
@@ -72,9 +84,9 @@ class VolumesTest {
     @ParameterizedTest
     @CsvSource({"1, 1048576", "5000000, 5001216", "209715200, 209715200"})
     void aVolumeIsAnEmptyPrivateFileSystemWithAllItsSpace(long ordered, long made) throws IOException {
-        VolumeOrder order = changed(order(1, LOCAL), ordered, true, null);
+        VolumeOrder order = changed(order(1, LOCAL), ordered, true, List.of());
 
-        assertThat(volumes.provide(order)).isEqualTo(new VolumeReport(order.id(), State.READY, made, "", ""));
+        assertThat(provide(order)).isEqualTo(new VolumeReport(order.id(), State.READY, made, Map.of(), ""));
 
         String file = file(order).toString();
         assertThat(Files.getPosixFilePermissions(file(order))).isEqualTo(PosixFilePermissions.fromString("rw-------"));
@@ -88,9 +100,35 @@ class VolumesTest {
                 .containsExactly("/2/040700/1001/2000/.//", "/2/040700/1001/2000/..//");
     }
 
+    @ParameterizedTest
+    @CsvSource({"2000000000, 0, 250100", "33554432, 50000, 50011"})
+    void aVolumeHasTheJournalGroupAndInodesThatWereOrdered(long size, long inodes, long least) throws IOException {
+        Path file = root.resolve("sparse");
+        kernel.run("truncate", "--size=" + size, file.toString());
+        var format = new VolumeOrder.Format(VolumeOrder.Use.SHARED, true, true, inodes);
+
+        new Ext4(kernel).format(file, size, new VolumeOrder(order(1, TCP).id(), size, 1, 2, format, true, List.of()));
+
+        String header = kernel.run("dumpe2fs", "-h", file.toString());
+        assertThat(header).contains("has_journal");
+        assertThat(Long.parseLong(header.replaceAll("(?s).*Inode count: +(\\d+).*", "$1")))
+                .isGreaterThan(least);
+        assertThat(kernel.run("debugfs", "-R", "ls -p", file.toString())).contains("/2/042770/1/2/.//");
+    }
+
+    @Test
+    void aFileSystemThatWasCutOffIsRepaired() throws IOException {
+        VolumeOrder order = changed(order(1, TCP), 1, true, List.of());
+        provide(order);
+        var ext4 = new Ext4(kernel);
+        assertThat(ext4.repair(file(order))).isFalse();
+        kernel.run("debugfs", "-w", "-R", "set_super_value state 0", file(order).toString());
+        assertThat(ext4.repair(file(order))).isTrue();
+    }
+
     @Test
     void aVolumeThatDoesNotFitIsRefusedBeforeItTakesSpace() throws IOException {
-        assertThatThrownBy(() -> volumes.provide(changed(order(1, LOCAL), Long.MAX_VALUE, true, null)))
+        assertThatThrownBy(() -> provide(changed(order(1, LOCAL), Long.MAX_VALUE, true, List.of())))
                 .hasMessageContaining("the pool has");
         assertThat(kernel.everything()).isEqualTo(idle);
     }
@@ -100,13 +138,13 @@ class VolumesTest {
     void whicheverStepOfSetUpFailsNothingRemains(Transport transport) throws IOException {
         VolumeOrder order = order(1, transport, "a", "b");
         List<String> steps = recordSteps();
-        volumes.provide(order);
+        provide(order);
         int count = steps.size();
         volumes.release(order.id());
 
         for (int step = 0; step < count; step++) {
             failAt(step, false);
-            assertThatThrownBy(() -> volumes.provide(order)).hasMessageContaining("injected");
+            assertThatThrownBy(() -> provide(order)).hasMessageContaining("injected");
             assertThat(kernel.everything())
                     .as(steps.get(step))
                     .filteredOn(path -> !path.endsWith(".img"))
@@ -122,7 +160,7 @@ class VolumesTest {
     void afterACrashAtAnyStepANewAgentCanFinishOrUndoIt(Transport transport) throws IOException {
         VolumeOrder order = order(1, transport, "a");
         List<String> steps = recordSteps();
-        VolumeReport ready = volumes.provide(order);
+        VolumeReport ready = provide(order);
         List<String> serving = kernel.everything();
         volumes.release(order.id());
 
@@ -130,7 +168,7 @@ class VolumesTest {
             for (boolean finish : List.of(true, false)) {
                 failAt(step, true);
                 assertThatThrownBy(() -> {
-                            volumes.provide(order);
+                            provide(order);
                             volumes.release(order.id());
                         })
                         .hasMessageContaining("injected");
@@ -148,23 +186,22 @@ class VolumesTest {
     @ParameterizedTest
     @EnumSource
     void aRestartDoesNotDisturbAnExport(Transport transport) throws IOException {
-        VolumeReport ready = volumes.provide(order(1, transport, "a"));
+        VolumeReport ready = provide(order(1, transport, "a"));
         List<String> steps = recordSteps();
 
         assertThat(kernel.volumes().provide(order(1, transport, "a"))).isEqualTo(ready);
-        assertThat(ready.endpoint()).isEqualTo(transport == LOCAL ? "/dev/loop0" : ADDRESS);
-        assertThat(steps).allMatch(step -> step.startsWith("link "));
+        assertThat(endpoint(ready)).isEqualTo(transport == LOCAL ? "/dev/loop0" : ADDRESS);
+        assertThat(steps).allMatch(step -> step.matches("link .*|remove .*/ephio-volumes/.*"));
     }
 
     @Test
     void aRebootBringsTheExportBackWithItsData() throws IOException {
         VolumeOrder order = order(1, RDMA, "a");
-        volumes.provide(order);
+        provide(order);
         List<String> serving = kernel.everything();
         Files.writeString(file(order), "data");
-        FakeKernel.erase(kernel.sys);
 
-        new FakeKernel(root).volumes().provide(changed(order, order.sizeBytes(), false, order.export()));
+        kernel.reboot().volumes().provide(changed(order, order.sizeBytes(), false, order.exports()));
 
         assertThat(kernel.everything()).isEqualTo(serving);
         assertThat(file(order)).hasContent("data");
@@ -173,16 +210,16 @@ class VolumesTest {
     @Test
     void aVolumeThatClientsKnowIsNeverMadeAgain() throws IOException {
         VolumeOrder order = order(1, TCP, "a");
-        assertThatThrownBy(() -> volumes.provide(changed(order, 1, false, order.export())))
+        assertThatThrownBy(() -> provide(changed(order, 1, false, order.exports())))
                 .hasMessageEndingWith(".img is missing");
         assertThat(kernel.everything()).isEqualTo(idle);
     }
 
     @Test
     void aPortAndAHostGoWithTheirLastSubsystem() throws IOException {
-        volumes.provide(order(1, TCP, "a"));
-        volumes.provide(order(2, TCP, "a"));
-        volumes.provide(order(3, RDMA, "b"));
+        provide(order(1, TCP, "a"));
+        provide(order(2, TCP, "a"));
+        provide(order(3, RDMA, "b"));
         assertThat(kernel.names("ports")).hasSize(2);
 
         volumes.release(order(1, TCP).id());
@@ -196,12 +233,16 @@ class VolumesTest {
 
     @Test
     void aClientThatIsDroppedIsCutOff() throws IOException {
-        volumes.provide(order(1, TCP, "a", "b"));
+        provide(order(1, TCP, "a", "b"));
         List<String> steps = recordSteps();
 
-        volumes.provide(order(1, TCP, "b"));
+        provide(order(1, TCP, "b"));
 
-        assertThat(steps.get(0)).matches("remove .*/ports/\\d+/subsystems/.*");
+        assertThat(steps)
+                .filteredOn(step -> step.contains("nvmet"))
+                .first()
+                .asString()
+                .matches("remove .*/ports/\\d+/subsystems/.*");
         assertThat(kernel.names("hosts")).containsExactly(client("b").hostNqn());
     }
 
@@ -218,7 +259,7 @@ class VolumesTest {
         Files.createDirectory(kernel.nvmet.resolve("hosts/nqn.2014-08.org.example:host"));
         List<String> site = kernel.everything();
 
-        assertThat(volumes.provide(order).endpoint()).isEqualTo(ADDRESS);
+        assertThat(endpoint(provide(order))).isEqualTo(ADDRESS);
         assertThat(kernel.names("ports")).containsExactly("1");
         volumes.release(order.id());
 
@@ -228,10 +269,11 @@ class VolumesTest {
     @Test
     void anExportThatCannotWorkSaysWhy() throws IOException {
         VolumeOrder order = order(1, TCP, "a");
-        var named = new Export(TCP, "localhost", order.export().subsystemNqn(), List.of());
-        assertThatThrownBy(() -> volumes.provide(changed(order, 1, true, named)))
+        var named =
+                new Export(order.id(), TCP, "localhost", order.exports().get(0).subsystemNqn(), List.of(), List.of());
+        assertThatThrownBy(() -> provide(changed(order, 1, true, List.of(named))))
                 .hasMessageContaining("localhost resolves to loopback");
-        assertThatThrownBy(() -> volumes.provide(order(1, TCP, "a/../../ports")))
+        assertThatThrownBy(() -> provide(order(1, TCP, "a/../../ports")))
                 .hasMessageContaining("not ephio's")
                 .hasMessageNotContaining("secret");
         assertThat(kernel.names("subsystems")).isEmpty();
@@ -240,22 +282,22 @@ class VolumesTest {
     @Test
     void aFileOutlivesItsLoopDevice() throws IOException {
         VolumeOrder order = order(1, LOCAL);
-        String device = volumes.provide(order).endpoint();
+        String device = endpoint(provide(order));
         kernel.mounted.add(device);
 
         assertThatThrownBy(() -> volumes.release(order.id())).hasMessage("/dev/loop0 is still in use");
         assertThat(file(order)).exists();
 
         kernel.unmount(device);
-        assertThat(volumes.provide(order(2, LOCAL)).endpoint()).isEqualTo(device);
+        assertThat(endpoint(provide(order(2, LOCAL)))).isEqualTo(device);
         volumes.release(order.id());
         assertThat(file(order)).doesNotExist();
-        assertThat(volumes.survey().exported()).containsExactly(order(2, LOCAL).id());
+        assertThat(volumes.survey().serves()).accepts(order(2, LOCAL)).rejects(order);
     }
 
     @Test
     void aSurveyFindsWhatTheKernelCanServeAndOnlyOurFiles() throws IOException {
-        volumes.provide(order(1, TCP, "a"));
+        provide(order(1, TCP, "a"));
         Files.createFile(kernel.pool.resolve("copy-of-" + order(2, TCP).id() + ".img"));
         assertThat(volumes.survey().files()).containsOnlyKeys(order(1, TCP).id());
         assertThat(volumes.survey().transports()).containsExactly(TCP, LOCAL);
