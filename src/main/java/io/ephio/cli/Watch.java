@@ -4,17 +4,16 @@ import io.ephio.protocol.LeaseList;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Predicate;
+import picocli.CommandLine.Help.Ansi;
 
 /** Follows leases. A terminal is drawn over; anything else gets a line for each change. */
 final class Watch {
     private static final long PAUSE_MILLIS = 1000;
     private static final int BAR = 20;
-    /** So that no line wraps, and the cursor can be moved back over them. */
-    private static final String NO_WRAP = "\033[?7l%s\033[?7h\n";
 
     private final LeaseQuery query;
     private final PrintWriter out;
-    private final boolean terminal = System.console() != null;
+    private final boolean terminal = Ansi.AUTO.enabled();
     private List<String> shown = List.of();
 
     Watch(LeaseQuery query, PrintWriter out) {
@@ -43,7 +42,8 @@ final class Watch {
     private void show(List<String> lines) {
         if (terminal) {
             out.print(shown.isEmpty() ? "" : "\033[" + shown.size() + "A\033[J");
-            lines.forEach(line -> out.printf(NO_WRAP, line));
+            // No line may wrap, or the cursor could not be moved back over them.
+            lines.forEach(line -> out.println("\033[?7l" + line + "\033[?7h"));
         } else {
             lines.stream().filter(line -> !shown.contains(line)).forEach(out::println);
         }

@@ -129,8 +129,7 @@ final class Admission {
         String user = lease.job.owner().name();
         int nodes = Screening.claimedNodes(books.site(), lease, round.quotas.ceiling(user, lease.job.account()));
         Claims own = needs.claims(nodes);
-        Optional<String> obstacle =
-                overQuota(lease, own, urgency, round).or(() -> notItsTurn(lease, own, urgency, round));
+        Optional<String> obstacle = overQuota(lease, own, urgency, round).or(() -> notItsTurn(own, urgency, round));
         if (obstacle.isPresent()) {
             return obstacle;
         }
@@ -167,7 +166,7 @@ final class Admission {
         return over.or(() -> results ? round.quotas.tooMuchKept(job.owner().name()) : Optional.empty());
     }
 
-    private Optional<String> notItsTurn(Lease lease, Claims own, Urgency urgency, Round round) {
+    private Optional<String> notItsTurn(Claims own, Urgency urgency, Round round) {
         if (own.isEmpty()) {
             return Optional.empty();
         } else if (round.first != null) {

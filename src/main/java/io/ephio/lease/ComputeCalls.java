@@ -134,7 +134,7 @@ public final class ComputeCalls {
         return leases.latest(job).filter(Ending::isHopeless).isEmpty();
     }
 
-    /** @param clean all that the node wrote has reached the volumes */
+    /** It is clean if all that the node wrote has reached the volumes. */
     public void unmounted(UUID id, String node, boolean clean) {
         serving(id, node)
                 .filter(lease -> lease.phase.within(Phase.MOUNTING, Phase.UNMOUNTING))

@@ -18,7 +18,7 @@ public final class RecoveryCalls {
         this.ending = ending;
     }
 
-    /** @param user the only one whose leases may be touched, or "" for any */
+    /** Touches only this user's leases; for "", anyone's. */
     public void recover(Recovery wish, String user) {
         List<Lease> found = leases.within(Phase.STAGING_OUT, Phase.KEPT).stream()
                 .filter(lease -> user.isEmpty() || lease.job.owner().name().equals(user))

@@ -123,7 +123,7 @@ public final class WorkspaceCalls {
                 .orElseThrow(() -> new CannotBeDone(owner + " owns no workspace '" + name + "'"));
     }
 
-    /** @param user sees their own and those open to their groups; null for all */
+    /** The user's own and those open to their groups; for null, all. */
     public WorkspaceList list(@Nullable Owner user) {
         return new WorkspaceList(workspaces.all().stream()
                 .filter(volume -> user == null || Workspaces.isOpenTo(volume, user))

@@ -40,7 +40,7 @@ final class SlurmJobs {
         this.slurmrestd = slurmrestd;
     }
 
-    static Progress progress(@Nullable List<String> state) {
+    static Progress progressOf(@Nullable List<String> state) {
         if (state == null || state.contains("RESIZING")) {
             return Progress.RUNNING;
         }
@@ -58,7 +58,7 @@ final class SlurmJobs {
         Map<String, Progress> listed = new HashMap<>();
         JobStates queue = slurmrestd.call(SlurmApi::jobStates, JobStates::getErrors);
         Objects.requireNonNullElse(queue.getJobs(), List.<JobStateEntry>of())
-                .forEach(entry -> listed.put(String.valueOf(entry.getJobId()), progress(entry.getState())));
+                .forEach(entry -> listed.put(String.valueOf(entry.getJobId()), progressOf(entry.getState())));
         Map<Long, Progress> found = new HashMap<>();
         for (Job job : jobs) {
             // This list puts a task's own id before its index, where squeue puts the array's.
@@ -71,7 +71,7 @@ final class SlurmJobs {
             }
             if (progress == null) {
                 progress =
-                        read(job.id()).map(info -> progress(info.getJobState())).orElse(Progress.FINISHED);
+                        read(job.id()).map(info -> progressOf(info.getJobState())).orElse(Progress.FINISHED);
             }
             found.put(job.id(), progress);
         }

@@ -71,7 +71,7 @@ public final class SlurmScheduler implements Scheduler {
     @Override
     public Optional<Standing> standing(Job job) {
         return jobs.read(job.id())
-                .filter(info -> SlurmJobs.progress(info.getJobState()) == Progress.PENDING)
+                .filter(info -> SlurmJobs.progressOf(info.getJobState()) == Progress.PENDING)
                 .map(info -> new Standing(
                         info.getPriority() == null
                                 ? 1
@@ -147,7 +147,7 @@ public final class SlurmScheduler implements Scheduler {
     }
 
     private Result apply(Notice notice, JobInfo job) {
-        Progress progress = SlurmJobs.progress(job.getJobState());
+        Progress progress = SlurmJobs.progressOf(job.getJobState());
         if (progress == Progress.FINISHED) {
             // Slurm refuses every change to it.
             return notice.marked() ? Result.MOVED_ON : Result.APPLIED;

@@ -97,7 +97,8 @@ class AdmissionTest extends Scenario {
     @Test
     void aQuotaHoldsAgainstManySmallJobsAndBindsNobodyElse() throws IOException {
         policy("quotas: {user: 500B}");
-        List<ScriptedJob> jobs = Stream.generate(() -> submit(1, "scratch size=100B")).limit(20).toList();
+        List<ScriptedJob> jobs =
+                Stream.generate(() -> submit(1, "scratch size=100B")).limit(20).toList();
         assertThat(jobs.stream().filter(ScriptedJob::admitted)).hasSize(5);
         assertThat(submit(Rig.user(2), 1, 1, "scratch size=500B").admitted()).isTrue();
         var tooLarge = submit(Rig.user(3), 2, 2, "scratch size=300B");
@@ -118,7 +119,8 @@ class AdmissionTest extends Scenario {
     void aPoolThatShrinksAdmitsOnlyWhatIsLeft() {
         rig.agents.get(0).silent = true;
         rig.pass(Duration.ofMinutes(1));
-        List<ScriptedJob> jobs = Stream.generate(() -> submit(1, "scratch size=500B")).limit(6).toList();
+        List<ScriptedJob> jobs =
+                Stream.generate(() -> submit(1, "scratch size=500B")).limit(6).toList();
         assertThat(jobs.stream().filter(ScriptedJob::admitted)).hasSize(4);
         rig.agents.get(0).silent = false;
         assertThat(jobs).allMatch(ScriptedJob::admitted);

@@ -80,14 +80,18 @@ final class ErraticJob {
         Standing standing = rig.standings.get(job.id());
         switch (step) {
             case POLLING -> {
-                Verdict verdict = ask(() -> rig.life.controller().waiting(now, standing), () -> rig.life.controller().admission(now));
+                Verdict verdict = ask(
+                        () -> rig.life.controller().waiting(now, standing),
+                        () -> rig.life.controller().admission(now));
                 step = verdict == Verdict.READY ? Step.STAGED : step;
                 job = verdict == Verdict.GONE ? nextAttempt() : job;
             }
             case STAGED -> allocate(standing, notice);
             case PRE_RUN -> {
                 List<String> given = nodes;
-                Verdict verdict = ask(() -> rig.life.controller().starting(now, given), () -> rig.life.controller().start(now));
+                Verdict verdict = ask(
+                        () -> rig.life.controller().starting(now, given),
+                        () -> rig.life.controller().start(now));
                 if (verdict == Verdict.READY) {
                     step = Step.PROLOG;
                 } else if (verdict != Verdict.BUSY) {
@@ -138,9 +142,11 @@ final class ErraticJob {
             end(rig.life.compute().mayRetry(id));
             return;
         }
-        UUID mine = UUID.fromString(Splitter.on(' ').splitToList(plan.get().text()).get(1));
+        UUID mine =
+                UUID.fromString(Splitter.on(' ').splitToList(plan.get().text()).get(1));
         lease = mine;
-        if (network.call(() -> rig.life.compute().mounted(mine, node), () -> true).isPresent()) {
+        if (network.call(() -> rig.life.compute().mounted(mine, node), () -> true)
+                .isPresent()) {
             plans.add(plan.get().text());
             step = plans.size() == nodes.size() ? Step.RUNNING : step;
         }

@@ -80,7 +80,9 @@ final class FakeAgent {
                 disks.put(order.id(), new Disk(order));
             }
         }
-        transfers.keySet().retainAll(next.transfers().stream().map(TransferOrder::id).toList());
+        transfers
+                .keySet()
+                .retainAll(next.transfers().stream().map(TransferOrder::id).toList());
         next.transfers().stream()
                 .filter(order -> !transfers.containsKey(order.id()) && !outside.hangs.test(order))
                 .forEach(order -> transfers.put(order.id(), run(order)));

@@ -72,7 +72,9 @@ class FaultScheduleTest {
                 rig.crash();
                 return Optional.empty();
             }
-            return stormy && chance(10) ? Optional.empty() : rig.call(step, answer).filter(lost -> !stormy || !chance(10));
+            return stormy && chance(10)
+                    ? Optional.empty()
+                    : rig.call(step, answer).filter(lost -> !stormy || !chance(10));
         }
 
         void run() {
@@ -86,8 +88,11 @@ class FaultScheduleTest {
             assertThat(rig.outside.results).containsAll(results);
             assertThat(rig.store.volumes()).allMatch(Volume::outlivesLeases);
             assertThat(rig.agents.stream().flatMap(agent -> agent.disks.keySet().stream()))
-                    .containsExactlyInAnyOrderElementsOf(rig.store.volumes().stream().map(Volume::id).toList());
-            assertThat(rig.life.views().nodes().nodes().stream().mapToLong(node -> Rig.CAPACITY - node.freeBytes()).sum())
+                    .containsExactlyInAnyOrderElementsOf(
+                            rig.store.volumes().stream().map(Volume::id).toList());
+            assertThat(rig.life.views().nodes().nodes().stream()
+                            .mapToLong(node -> Rig.CAPACITY - node.freeBytes())
+                            .sum())
                     .isEqualTo(rig.usedBytes());
         }
 
@@ -96,7 +101,13 @@ class FaultScheduleTest {
             int roll = rig.random.nextInt(100);
             if (roll < 3 || jobs.isEmpty()) {
                 int fewest = 1 + rig.random.nextInt(3);
-                Job job = Rig.job(jobs.size() + 1L, 1, Rig.user(any(List.of(1, 2))), fewest, fewest + rig.random.nextInt(2), any(REQUESTS));
+                Job job = Rig.job(
+                        jobs.size() + 1L,
+                        1,
+                        Rig.user(any(List.of(1, 2))),
+                        fewest,
+                        fewest + rig.random.nextInt(2),
+                        any(REQUESTS));
                 jobs.add(new ErraticJob(rig, this, job, results));
             } else if (roll < 50) {
                 any(jobs).advance(true);
@@ -130,7 +141,11 @@ class FaultScheduleTest {
             rig.store.full = false;
             rig.agents.forEach(agent -> agent.silent = agent.broken = false);
             inFlight.forEach(Runnable::run);
-            for (int round = 0; round < 200 && !(jobs.stream().allMatch(ErraticJob::isDone) && rig.leases(0, false).isEmpty()); round++) {
+            for (int round = 0;
+                    round < 200
+                            && !(jobs.stream().allMatch(ErraticJob::isDone)
+                                    && rig.leases(0, false).isEmpty());
+                    round++) {
                 jobs.forEach(job -> job.advance(false));
                 rig.pass(Duration.ofSeconds(10));
                 rig.leases(0, false).stream()

@@ -34,7 +34,9 @@ final class MemoryStore implements Store {
 
     @Override
     public List<Volume> volumes() {
-        return volumes.values().stream().map(text -> Json.read(text, Volume.class)).toList();
+        return volumes.values().stream()
+                .map(text -> Json.read(text, Volume.class))
+                .toList();
     }
 
     @Override

@@ -29,7 +29,8 @@ import java.util.stream.IntStream;
  */
 final class Rig implements Scheduler {
     static final long CAPACITY = 1000;
-    static final List<String> NODES = IntStream.rangeClosed(1, 12).mapToObj(n -> "cn" + n).toList();
+    static final List<String> NODES =
+            IntStream.rangeClosed(1, 12).mapToObj(n -> "cn" + n).toList();
     private static final Cluster CLUSTER = cluster();
     private static final Site USUAL = Site.of(CLUSTER, Policy.defaults());
 
@@ -77,7 +78,19 @@ final class Rig implements Scheduler {
 
     static Job job(long id, long attempt, Owner owner, int fewestNodes, int mostNodes, String request) {
         return new Job(
-                id, attempt, null, "name", owner, "physics", "all", fewestNodes, mostNodes, 0, false, owner.home(), request);
+                id,
+                attempt,
+                null,
+                "name",
+                owner,
+                "physics",
+                "all",
+                fewestNodes,
+                mostNodes,
+                0,
+                false,
+                owner.home(),
+                request);
     }
 
     void reload(Policy policy) {
@@ -122,7 +135,9 @@ final class Rig implements Scheduler {
     void sync(FakeAgent agent) {
         if (!agent.silent) {
             Report report = agent.report();
-            call(() -> life.agents().report(agent.name, report), () -> life.agents().orders(agent.name))
+            call(
+                            () -> life.agents().report(agent.name, report),
+                            () -> life.agents().orders(agent.name))
                     .ifPresent(agent::obey);
         }
     }
@@ -135,7 +150,9 @@ final class Rig implements Scheduler {
             if (state != Progress.FINISHED) {
                 shown.put(one.notice.job(), one.notice);
             }
-            if (one.notice.marked() ? state == Progress.RUNNING : one.notice.beginTime() == 0 || state == Progress.PENDING) {
+            if (one.notice.marked()
+                    ? state == Progress.RUNNING
+                    : one.notice.beginTime() == 0 || state == Progress.PENDING) {
                 one.applied.run();
             }
         }
@@ -145,16 +162,20 @@ final class Rig implements Scheduler {
     Runnable askSlurm() {
         LifeCycle asker = life;
         List<LifeCycle.Question> questions = life.questions();
-        Map<Long, Progress> states = progress(questions.stream().map(LifeCycle.Question::job).toList());
+        Map<Long, Progress> states =
+                progress(questions.stream().map(LifeCycle.Question::job).toList());
         Map<Long, Standing> pending = new HashMap<>();
-        questions.forEach(one -> standing(one.job()).ifPresent(found -> pending.put(one.job().id(), found)));
+        questions.forEach(one ->
+                standing(one.job()).ifPresent(found -> pending.put(one.job().id(), found)));
         return () -> call(() -> asker.reconcile(questions, states, pending));
     }
 
     /** Time passes, and then everyone gets several turns. */
     void pass(Duration time) {
         now += time.toMillis();
-        agents.stream().filter(agent -> !agent.silent).forEach(agent -> life.agents().report(agent.name, agent.report()));
+        agents.stream()
+                .filter(agent -> !agent.silent)
+                .forEach(agent -> life.agents().report(agent.name, agent.report()));
         for (int i = 0; i < 8; i++) {
             now += 300;
             agents.forEach(this::sync);

@@ -26,7 +26,8 @@ class StagingTest extends Scenario {
 
     @Test
     void stagedScratchIsSharedOutAmongTheNodesAndEachNodesResultsStayApart() {
-        var job = submit(Rig.user(1), 1, 3, "scratch size=100B; stage-in from=in to=scratch:; stage-out from=scratch: to=out");
+        var job = submit(
+                Rig.user(1), 1, 3, "scratch size=100B; stage-in from=in to=scratch:; stage-out from=scratch: to=out");
         assertThat(job.admitted()).isTrue();
         assertThat(copied()).containsOnly("/home/user1/in").hasSize(3);
         job.run("cn1,cn9");

@@ -9,7 +9,9 @@ import org.junit.jupiter.api.Test;
 
 class WorkspaceTest extends Scenario {
     private void create(int user, String directive) {
-        rig.call(() -> rig.life.workspaces().create(Rig.user(user), Directives.ofText(directive).services().get(0)));
+        rig.call(() -> rig.life
+                .workspaces()
+                .create(Rig.user(user), Directives.ofText(directive).services().get(0)));
         rig.settle();
     }
 

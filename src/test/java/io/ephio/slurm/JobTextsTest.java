@@ -20,14 +20,15 @@ class JobTextsTest {
     @Test
     void aCommentReplacesOursAndKeepsTheSites() {
         assertThat(JobTexts.comment("ephio: waiting", "admitted")).isEqualTo("ephio: admitted");
-        assertThat(JobTexts.comment(JobTexts.comment("billing=7", "a | b"), "c")).isEqualTo("billing=7 | ephio: c");
+        assertThat(JobTexts.comment(JobTexts.comment("billing=7", "a | b"), "c"))
+                .isEqualTo("billing=7 | ephio: c");
     }
 
     @Test
     void aStateThatWeDoNotKnowEndsNoLease() {
-        assertThat(SlurmJobs.progress(List.of("SOMETHING_NEW"))).isEqualTo(Progress.RUNNING);
-        assertThat(SlurmJobs.progress(List.of())).isEqualTo(Progress.RUNNING);
-        assertThat(SlurmJobs.progress(List.of("PENDING", "COMPLETING"))).isEqualTo(Progress.COMPLETING);
-        assertThat(SlurmJobs.progress(List.of("TIMEOUT", "STAGE_OUT"))).isEqualTo(Progress.FINISHED);
+        assertThat(SlurmJobs.progressOf(List.of("SOMETHING_NEW"))).isEqualTo(Progress.RUNNING);
+        assertThat(SlurmJobs.progressOf(List.of())).isEqualTo(Progress.RUNNING);
+        assertThat(SlurmJobs.progressOf(List.of("PENDING", "COMPLETING"))).isEqualTo(Progress.COMPLETING);
+        assertThat(SlurmJobs.progressOf(List.of("TIMEOUT", "STAGE_OUT"))).isEqualTo(Progress.FINISHED);
     }
 }
