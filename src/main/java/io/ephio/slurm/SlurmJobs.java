@@ -70,8 +70,9 @@ final class SlurmJobs {
                 progress = listed.get(job.label());
             }
             if (progress == null) {
-                progress =
-                        read(job.id()).map(info -> progressOf(info.getJobState())).orElse(Progress.FINISHED);
+                progress = read(job.id())
+                        .map(info -> progressOf(info.getJobState()))
+                        .orElse(Progress.FINISHED);
             }
             found.put(job.id(), progress);
         }
