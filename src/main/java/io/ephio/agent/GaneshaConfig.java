@@ -34,7 +34,6 @@ final class GaneshaConfig {
                 Dbus_Name_Prefix = "ephio%3$d";
             }
             NFSV4 {
-                Minor_Versions = 1, 2;
                 Graceless = true;
                 Only_Numeric_Owners = true;
                 Server_Owner = "%1$s";
