@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One transfer, as the agent sees it. No method waits for a file system, and no transfer is ever timed out. */
 public final class Transfer {
+    private static final String STOPPED = "it was stopped";
     private static final Turns TURNS = new Turns(4, 16);
     private static final Supplier<Path> POOL =
             Suppliers.memoize(() -> Settings.ofSite().pool());
@@ -72,7 +73,7 @@ public final class Transfer {
     }
 
     private void supervise() {
-        TransferReport last = failure("it was stopped");
+        TransferReport last = failure(STOPPED);
         try {
             if (assignment.order().uid() == 0) {
                 last = failure("transfers never run as root; submit the job as an ordinary user");
@@ -80,7 +81,7 @@ public final class Transfer {
                 last = runWorker();
             }
         } catch (IOException | RuntimeException e) {
-            last = failure(stopped.isDone() ? "it was stopped" : Causes.of(e));
+            last = failure(stopped.isDone() ? STOPPED : Causes.of(e));
         } finally {
             report = last;
             onEnd.run();
@@ -90,7 +91,9 @@ public final class Transfer {
     private TransferReport runWorker() throws IOException {
         try (var worker = new WorkerProcess(command)) {
             var unused = stopped.thenRun(worker::stop);
-            return worker.carryOut(assignment, progress -> report = progress);
+            TransferReport last = worker.carryOut(assignment, progress -> report = progress);
+            // A worker that is told to stop may first trip over the drafts that it has removed.
+            return stopped.isDone() && last.state() == State.FAILED ? failure(STOPPED) : last;
         }
     }
 

@@ -37,7 +37,7 @@ final class Worker {
             worker.send(new Staging(assignment, progress, drafts).run());
         } catch (OutOfMemoryError e) {
             worker.send(progress.report(State.FAILED, "the data node has too little memory for so many files"));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             worker.send(progress.report(State.FAILED, Causes.of(e)));
         } finally {
             Runtime.getRuntime().halt(0);

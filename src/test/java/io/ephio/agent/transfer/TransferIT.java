@@ -10,6 +10,8 @@ import io.ephio.protocol.TransferReport;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,11 +39,15 @@ class TransferIT extends Site {
     }
 
     /** Gives the worker a user database of the test's own, in a mount namespace. */
-    private Transfer start(Assignment assignment) {
+    private List<String> command(Assignment assignment) {
         String script = "mount --bind $0/passwd /etc/passwd && mount --bind $0/group /etc/group && exec \"$@\"";
         List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", script, top.toString()));
         command.addAll(WorkerProcess.commandAs(assignment.order(), top.resolve("classes")));
-        return Transfer.start(assignment, command, new Turns(1, 1), () -> {});
+        return command;
+    }
+
+    private Transfer start(Assignment assignment) {
+        return Transfer.start(assignment, command(assignment), new Turns(1, 1), () -> {});
     }
 
     private TransferReport asUser(Kind kind, String inside, String outside) throws Exception {
@@ -55,6 +61,30 @@ class TransferIT extends Site {
         assertDone(asUser(OUT, "", "project/out"));
         assertThat(shell("stat -c '%u %g %a' volume/sub/tool root/project/out/sub/tool"))
                 .isEqualTo("61001 61001 750\n61001 61002 750");
+    }
+
+    @Test
+    void theWorkerHasNoPrivilegesAndDiesWithItsParent() throws Exception {
+        var parent = new FutureTask<>(() -> {
+            var worker = new WorkerProcess(command(assignment(OUT, "", "out", USER, "")));
+            await(() -> runningWorker().isPresent());
+            assertThat(shell("cd /proc/" + runningWorker().orElseThrow().pid() + "; cat status environ"))
+                    .contains("Uid:\t61001\t61001\t61001\t61001", "NoNewPrivs:\t1", "CapPrm:\t0000000000000000")
+                    .doesNotContain("HOME=");
+            return worker;
+        });
+        new Thread(parent).start();
+        WorkerProcess worker = parent.get();
+        try (worker) {
+            await(() -> runningWorker().isEmpty());
+        }
+    }
+
+    private Optional<ProcessHandle> runningWorker() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().commandLine().orElse("").matches("\\S*/java .*" + top + ".*"))
+                .findAny();
     }
 
     @Test
@@ -97,7 +127,7 @@ class TransferIT extends Site {
 
     @Test
     void aFolderOfTheRootFileSystemIsNotAMountedRoot() throws Exception {
-        shell("mount --bind -o ro /usr root");
+        shell("mount --bind -o ro /etc root");
         assertFailed(asUser(OUT, "", "out"), "is not mounted");
     }
 
