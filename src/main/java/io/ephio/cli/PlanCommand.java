@@ -76,7 +76,7 @@ final class PlanCommand implements Runnable {
 
     @Override
     public void run() {
-        PlanLogging.nameManager();
+
         List<Service> services = Directives.ofText(String.join(" ", words)).services();
         if (services.isEmpty()) {
             throw new BadInput("the request names no service; try 'scratch size=500GB'");

@@ -74,6 +74,11 @@ final class SimulateCommand implements Callable<Integer> {
             description = "Also replay the simple rules. By default they run where that is quick.")
     private @Nullable Boolean rules;
 
+    @Option(
+            names = "--co-allocate",
+            description = "Let the policies choose each job's leaves too, among the free nodes.")
+    private boolean coAllocate;
+
     @Option(names = "--placements", paramLabel = "OUT", description = "Write the first policy's shards as JSON Lines.")
     private @Nullable Path placementsFile;
 
@@ -94,7 +99,7 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        PlanLogging.nameManager();
+
         Map<String, Policy> policies = policies();
         var model = new RequestModel(light, heavy, heavyPercent);
         Cluster cluster = ClusterFile.read(clusterFile);
@@ -106,11 +111,12 @@ final class SimulateCommand implements Callable<Integer> {
                 var placer = new Placer(cluster, policy.getValue());
                 placer.warmUp();
                 boolean record = outcomes.isEmpty() && placementsFile != null;
-                outcomes.add(run(Replay.of(policy.getKey(), placer, policy.getValue()), trace, (job, decision) -> {
-                    if (record) {
-                        placements.println(line(job, decision));
-                    }
-                }));
+                outcomes.add(run(
+                        Replay.of(policy.getKey(), placer, policy.getValue(), coAllocate), trace, (job, decision) -> {
+                            if (record) {
+                                placements.println(line(job, decision));
+                            }
+                        }));
             }
             if (placements.checkError()) {
                 throw new CannotBeDone("could not write all of " + placementsFile);
@@ -183,7 +189,8 @@ final class SimulateCommand implements Callable<Integer> {
                     notes)));
             return;
         }
-        var table = new Columns("", "DELIVERED", "OF", "TRUNK TRAFFIC", "TRUNK HOPS", "REFUSED", "P50 MS", "P99 MS");
+        var table = new Columns(
+                "", "DELIVERED", "OF", "TRUNK TRAFFIC", "TRUNK HOPS", "SPREAD", "REFUSED", "P50 MS", "P99 MS");
         var details = new Columns("", "PEAK ASKED", "HOTTEST LINKS AND DRIVES");
         for (Outcome outcome : outcomes) {
             Outcome.Bandwidth bandwidth = outcome.bandwidth();
@@ -193,6 +200,7 @@ final class SimulateCommand implements Callable<Integer> {
                     Rates.format(bandwidth.askedBytesPerSecond()),
                     Rates.format(bandwidth.trunkBytesPerSecond()),
                     decimal("%.2f", bandwidth.trunkHops()),
+                    decimal("%.2f", outcome.spread()),
                     outcome.refused()
                             + (outcome.refused() == 0
                                     ? ""

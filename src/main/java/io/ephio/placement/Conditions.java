@@ -1,8 +1,11 @@
 package io.ephio.placement;
 
+import com.google.common.collect.Maps;
 import io.ephio.protocol.Transport;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What a decision must know beside the ledger.
@@ -11,6 +14,7 @@ import java.util.Set;
  * @param transports what each data node's agent offers; one that is absent offers all that it is configured for
  * @param held by service, the data nodes that already hold its data, at no cost in space. A dataset prefers them; a
  *     shared service or a workspace must use one.
+ * @param staged by scratch service, how many volumes with its data each data node has. It must use those.
  * @param now in seconds, on the clock of {@code end}
  * @param end when the job ends at the latest
  */
@@ -19,32 +23,47 @@ public record Conditions(
         Set<Link> congested,
         Map<String, Set<Transport>> transports,
         Map<String, Set<String>> held,
+        Map<String, Map<String, Integer>> staged,
         long now,
         long end) {
     public static final long NEVER = Long.MAX_VALUE;
-    public static final Conditions NONE = new Conditions(Set.of(), Set.of(), Map.of(), Map.of(), 0, NEVER);
+    public static final Conditions NONE = new Conditions(Set.of(), Set.of(), Map.of(), Map.of(), Map.of(), 0, NEVER);
 
     /** The cables between two switches, or between a switch and a data node, in both directions. */
     public record Link(String from, String to) {}
 
     public Conditions withDown(Set<String> names) {
-        return new Conditions(names, congested, transports, held, now, end);
+        return new Conditions(names, congested, transports, held, staged, now, end);
     }
 
     public Conditions withCongested(Set<Link> links) {
-        return new Conditions(down, links, transports, held, now, end);
+        return new Conditions(down, links, transports, held, staged, now, end);
     }
 
     public Conditions withTransports(Map<String, Set<Transport>> offered) {
-        return new Conditions(down, congested, offered, held, now, end);
+        return new Conditions(down, congested, offered, held, staged, now, end);
     }
 
     public Conditions withHeld(Map<String, Set<String>> holders) {
-        return new Conditions(down, congested, transports, holders, now, end);
+        return new Conditions(down, congested, transports, holders, staged, now, end);
+    }
+
+    /** With data on these shards and no others, whatever the kind of their services. */
+    public Conditions holding(List<Shard> shards) {
+        Map<String, Map<String, Integer>> volumes = shards.stream()
+                .collect(Collectors.groupingBy(
+                        Shard::service, Collectors.toMap(Shard::dataNode, Shard::volumes, Integer::sum)));
+        return new Conditions(
+                down, congested, transports, Map.copyOf(Maps.transformValues(volumes, Map::keySet)), volumes, now, end);
+    }
+
+    /** With the same data, on a cluster where nothing is amiss. */
+    Conditions atBest() {
+        return new Conditions(Set.of(), Set.of(), Map.of(), held, staged, 0, NEVER);
     }
 
     public Conditions during(long from, long to) {
-        return new Conditions(down, congested, transports, held, from, to);
+        return new Conditions(down, congested, transports, held, staged, from, to);
     }
 
     /** The part of the job's time that it shares with this traffic. Where an end is unknown, that is all of it. */

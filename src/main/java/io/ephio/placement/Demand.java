@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.ephio.request.Service;
 import io.ephio.request.ServiceKind;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -45,7 +46,12 @@ record Demand(
                 dataset && service.sizeBytes() == 0 ? policy.assumed().datasetBytes() : service.sizeBytes(),
                 traffic,
                 policy.qosClass(qos).guaranteed(),
-                service.kind().perNode() ? Set.of() : conditions.held().getOrDefault(service.name(), Set.of()),
+                service.kind().perNode()
+                        ? conditions
+                                .staged()
+                                .getOrDefault(service.name(), Map.of())
+                                .keySet()
+                        : conditions.held().getOrDefault(service.name(), Set.of()),
                 Integer.MAX_VALUE);
     }
 

@@ -23,6 +23,18 @@ public final class Flows {
         network = ledger.network();
     }
 
+    /** All hosts that are not data nodes. */
+    public List<String> computeNodes() {
+        return network.hosts().keySet().stream()
+                .filter(host -> network.dataNode(host) < 0)
+                .toList();
+    }
+
+    /** The mean number of switch-to-switch links from one of these nodes to another. */
+    public double spread(List<String> nodes) {
+        return Siting.of(network, nodes).spread;
+    }
+
     public int resources() {
         return network.resources();
     }

@@ -40,6 +40,22 @@ final class Forecast {
         return pressure;
     }
 
+    /** What a free node is expected to ask for. */
+    double meanNodeRate() {
+        return meanNodeRate;
+    }
+
+    /** What the nodes of a position are likely to ask for, on average over the job's time. */
+    double demand(int position) {
+        double demand = ledger.network().neighbourhoods().computeNodes(position) * meanNodeRate;
+        for (Ledger.Claim claim : ledger.occupants(position)) {
+            demand += claim.amount()
+                    * conditions.overlap(claim.traffic())
+                    * (claim.traffic().nodeBytesPerSecond() - meanNodeRate);
+        }
+        return Math.max(0, demand);
+    }
+
     double load(int resource) {
         double load = ledger.reserved(resource) + lasting(ledger.claims(resource));
         if (ledger.network().isDrives(resource)) {

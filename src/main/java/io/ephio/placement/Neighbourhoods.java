@@ -16,10 +16,13 @@ final class Neighbourhoods {
 
     private final int[][] nearest;
     private final ListMultimap<Integer, Neighbours> neighbours = ArrayListMultimap.create();
+    private final int[] nodes;
     private final int computeNodes;
+    private final double[] supply;
+    private final double evenShare;
 
     Neighbourhoods(Network network) {
-        int[] nodes = new int[network.positions().size()];
+        nodes = new int[network.positions().size()];
         network.hosts().forEach((name, host) -> nodes[host.position()] += network.dataNode(name) < 0 ? 1 : 0);
         computeNodes = IntStream.of(nodes).sum();
         nearest = new int[nodes.length][];
@@ -39,6 +42,32 @@ final class Neighbourhoods {
                 neighbours.put(dataNode, new Neighbours(position, nodes[position], 1.0 / closest.length));
             }
         }
+        supply = new double[nodes.length];
+        neighbours.asMap().forEach((dataNode, all) -> {
+            double users = all.stream()
+                    .mapToDouble(near -> near.nodes() * near.share())
+                    .sum();
+            all.forEach(near ->
+                    supply[near.position()] += network.bytesPerSecond(dataNode) * near.nodes() * near.share() / users);
+        });
+        evenShare = IntStream.range(0, network.dataNodes().size())
+                        .mapToDouble(network::bytesPerSecond)
+                        .sum()
+                / Math.max(1, computeNodes);
+    }
+
+    /** A position's part of the bandwidth of its nearest data nodes. */
+    double supply(int position) {
+        return supply[position];
+    }
+
+    /** The bandwidth of all data nodes, over all compute nodes. */
+    double evenShare() {
+        return evenShare;
+    }
+
+    int computeNodes(int position) {
+        return nodes[position];
     }
 
     /** Some data nodes, the nearest first. */

@@ -12,14 +12,17 @@ import io.ephio.placement.cluster.DataNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +46,11 @@ final class Network {
     private final long[] speeds;
     private final BitSet trunks = new BitSet();
     private final Map<String, Integer> dataNodeIndex = new HashMap<>();
-    private final Map<String, Host> hosts = new HashMap<>();
+    private final Map<String, Host> hosts = new LinkedHashMap<>();
+    private final List<String> hostNames = new ArrayList<>();
     private final List<Position> positions = new ArrayList<>();
     private final Supplier<Neighbourhoods> neighbourhoods = Suppliers.memoize(() -> new Neighbourhoods(this));
+    private final Supplier<Leaves> leaves = Suppliers.memoize(() -> new Leaves(this));
 
     Network(Cluster cluster, Set<String> downSwitches) {
         this.cluster = cluster;
@@ -95,6 +100,41 @@ final class Network {
 
     Map<String, Host> hosts() {
         return hosts;
+    }
+
+    /** The cluster must have it. */
+    Host host(String name) {
+        return Objects.requireNonNull(hosts.get(name));
+    }
+
+    List<String> names(BitSet hostNumbers) {
+        return hostNumbers.stream().mapToObj(hostNames::get).toList();
+    }
+
+    Leaves leaves() {
+        return leaves.get();
+    }
+
+    /** For each fabric, the switches that a position is cabled to. */
+    List<Set<Integer>> switches(Position position) {
+        return IntStream.range(0, routes.size())
+                .mapToObj(fabric ->
+                        routes.get(fabric).switches(position.vertices().get(fabric)))
+                .toList();
+    }
+
+    /** From one position to others, on its fastest fabric, where MPI would run; negative if that does not join them. */
+    int[] trunkHops(Position from, List<Position> to) {
+        return IntStream.range(0, routes.size())
+                .boxed()
+                .max(Comparator.comparingLong(fabric -> portBytesPerSecond(from, fabric)))
+                .map(fabric -> routes.get(fabric)
+                        .trunkHopsToHosts(
+                                from.vertices().get(fabric),
+                                to.stream()
+                                        .mapToInt(other -> other.vertices().get(fabric))
+                                        .toArray()))
+                .orElseGet(() -> new int[to.size()]);
     }
 
     List<Position> positions() {
@@ -252,5 +292,6 @@ final class Network {
             hosts.put(name, new Host(hosts.size(), numbers.computeIfAbsent(position, unused -> numbers.size())));
         }
         positions.addAll(numbers.keySet());
+        hostNames.addAll(names);
     }
 }

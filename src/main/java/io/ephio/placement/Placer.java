@@ -20,11 +20,16 @@ public final class Placer {
     private final Network network;
     private final Search search;
 
+    // The routes without the switches that were down at the last decision.
+    private Set<String> downSwitches = Set.of();
+    private Network degraded;
+
     public Placer(Cluster cluster, Policy policy) {
         this.cluster = cluster;
         this.policy = policy;
         this.search = new Search(policy.searchMoves());
         this.network = new Network(cluster, Set.of());
+        this.degraded = network;
     }
 
     public Ledger newLedger() {
@@ -66,6 +71,17 @@ public final class Placer {
         return decide(services, nodes, on -> List.of(Cohort.anywhere(nodes)), ledger, conditions);
     }
 
+    /**
+     * Chooses compute nodes and shards for jobs that have neither, and answers in the order of the wishes, which is that
+     * of their priority. The placements fit together, and no two share a node. The ledger is not changed.
+     */
+    public synchronized List<Choice> coAllocate(List<Wish> wishes, Ledger ledger, Conditions conditions) {
+        if (wishes.isEmpty()) {
+            return List.of();
+        }
+        return new CoAllocation(this, policy, wishes, routed(ledger, conditions).copy(), conditions).choices();
+    }
+
     private Decision decide(
             List<Service> services,
             int nodes,
@@ -86,8 +102,7 @@ public final class Placer {
             return new Placement(
                     Shards.of(draft.groups, current.network()), new Explainer(draft).explain(startCost, effort));
         }
-        var idle = new Problem(
-                services, cohorts.apply(network), newLedger(), policy, Conditions.NONE.withHeld(conditions.held()));
+        var idle = new Problem(services, cohorts.apply(network), newLedger(), policy, conditions.atBest());
         Draft atBest = idle.start();
         if (!atBest.isFeasible()) {
             improve(atBest);
@@ -111,7 +126,10 @@ public final class Placer {
         Set<String> switches = conditions.down().stream()
                 .filter(name -> network.fabrics().stream().anyMatch(fabric -> fabric.isSwitch(name)))
                 .collect(Collectors.toSet());
-        Network current = switches.isEmpty() ? network : new Network(cluster, switches);
-        return ledger.network().equals(current) ? ledger : ledger.on(current);
+        if (!switches.equals(downSwitches)) {
+            degraded = switches.isEmpty() ? network : new Network(cluster, switches);
+            downSwitches = switches;
+        }
+        return ledger.network().equals(degraded) ? ledger : ledger.on(degraded);
     }
 }

@@ -37,6 +37,7 @@ public record Policy(
         Set<String> accounts,
         Map<String, QosClass> classes,
         String defaultQos,
+        Steering steering,
         Assumed assumed,
         int searchMoves) {
 
@@ -82,6 +83,7 @@ public record Policy(
                         "standard", QosClass.STANDARD,
                         "background", new QosClass(false, 0.1)),
                 "standard",
+                Steering.DEFAULTS,
                 new Assumed(100_000_000, 100_000_000_000L),
                 1500);
     }

@@ -14,6 +14,7 @@ import io.ephio.placement.Policy.Crossing;
 import io.ephio.placement.Policy.IoShare;
 import io.ephio.placement.Policy.Limits;
 import io.ephio.placement.Policy.QosClass;
+import io.ephio.units.Durations;
 import io.ephio.units.Rates;
 import io.ephio.units.Sizes;
 import java.nio.file.Path;
@@ -51,6 +52,7 @@ public final class PolicyFile {
                 "accounts",
                 "classes",
                 "default-class",
+                "steering",
                 "assume",
                 "search-moves");
         Map<String, QosClass> classes = top.optional("classes", this::classes).orElse(defaults.classes());
@@ -65,6 +67,7 @@ public final class PolicyFile {
                 classes,
                 top.optional("default-class", node -> node.choice("class", List.copyOf(classes.keySet()), name -> name))
                         .orElse(defaults.defaultQos()),
+                top.optional("steering", this::steering).orElse(defaults.steering()),
                 top.optional("assume", this::assumed).orElse(defaults.assumed()),
                 top.optional("search-moves", node -> node.integer(0, MOST_MOVES))
                         .orElse(defaults.searchMoves()));
@@ -102,6 +105,31 @@ public final class PolicyFile {
                 fields.optional("job-size", value -> value.as(Sizes::parse)).orElse(0L),
                 fields.optional("job-bandwidth", value -> value.as(Rates::parse))
                         .orElse(0L));
+    }
+
+    /** A single value turns it on or off. */
+    private Steering steering(YamlNode node) {
+        Steering base = defaults.steering();
+        if (!node.isMapping()) {
+            return new Steering(
+                    node.truth(), base.leastGain(), base.mostWait(), base.compactness(), base.mostExtraHops());
+        }
+        YamlFields fields =
+                node.fields(problems, "enabled", "least-gain", "most-wait", "compactness", "most-extra-hops");
+        return new Steering(
+                fields.optional("enabled", YamlNode::truth).orElse(base.enabled()),
+                fields.optional("least-gain", PolicyFile::share).orElse(base.leastGain()),
+                fields.optional("most-wait", value -> value.as(Durations::parse))
+                        .orElse(base.mostWait()),
+                fields.optional("compactness", PolicyFile::weight).orElse(base.compactness()),
+                fields.optional("most-extra-hops", PolicyFile::hops).orElse(base.mostExtraHops()));
+    }
+
+    private static double hops(YamlNode node) {
+        if (node.number() < 0) {
+            throw node.bad("a number of hops is 0 or more, not " + node.text());
+        }
+        return node.number();
     }
 
     private Assumed assumed(YamlNode node) {

@@ -67,7 +67,7 @@ final class Screen {
         Demand demand = group.demand;
         DataNode dataNode = network.dataNodes().get(index);
         boolean holds = demand.held().contains(dataNode.name());
-        if (demand.isWhole() && !holds && (!demand.held().isEmpty() || demand.volumeBytes() == 0)) {
+        if (!demand.isDataset() && !holds && (!demand.held().isEmpty() || demand.volumeBytes() == 0)) {
             return Optional.of(Rule.HOLDER);
         }
         Collection<List<Way>> choices = waysByFabric(group, index);

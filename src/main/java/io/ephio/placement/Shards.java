@@ -50,7 +50,7 @@ final class Shards {
                     || (last != null
                             && last.service().equals(service)
                             && last.dataNode().equals(dataNode));
-            int volumes = demand.perNode() ? nodes.size() : hasVolume ? 0 : 1;
+            int volumes = demand.perNode() && !key.store().holds(demand) ? nodes.size() : hasVolume ? 0 : 1;
             shards.add(
                     known
                             ? new Shard(

@@ -208,6 +208,13 @@ final class Tally {
                 charge(Cost.DATA_NODES, touched * (long) (policy.weight(Cost.DATA_NODES) * demand.nodeRate()));
             }
             int added = demand.perNode() ? more : touched;
+            if (demand.perNode() && holds(demand)) {
+                int staged = conditions
+                        .staged()
+                        .getOrDefault(demand.service().name(), Map.of())
+                        .getOrDefault(dataNode.name(), 0);
+                breach(Rule.VOLUMES, rise(members[index] - more, more, staged));
+            }
             if (added == 0 || holds(demand)) {
                 return;
             }

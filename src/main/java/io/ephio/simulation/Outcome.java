@@ -6,11 +6,17 @@ import java.util.Map;
 /**
  * How a trace fared under one policy or simple rule.
  *
+ * @param spread the switch-to-switch links from a node to another of its job, on average over all nodes
  * @param refusals the number of jobs, by rule
  * @param searchSaving the part of the greedy starts' cost that the search took off
  */
 public record Outcome(
-        String name, Bandwidth bandwidth, Map<String, Integer> refusals, Millis decisionMillis, double searchSaving) {
+        String name,
+        Bandwidth bandwidth,
+        double spread,
+        Map<String, Integer> refusals,
+        Millis decisionMillis,
+        double searchSaving) {
 
     /**
      * Means over the measured moments, of the jobs that were placed.

@@ -1,6 +1,7 @@
 package io.ephio.simulation;
 
 import com.google.common.math.Quantiles;
+import io.ephio.placement.Choice;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Decision;
 import io.ephio.placement.Flows;
@@ -12,6 +13,7 @@ import io.ephio.placement.Refusal;
 import io.ephio.placement.Shard;
 import io.ephio.placement.SimplePlacer;
 import io.ephio.placement.SimpleRule;
+import io.ephio.placement.Wish;
 import io.ephio.request.Service;
 import io.ephio.request.ServiceKind;
 import io.ephio.units.Hostlist;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
@@ -31,11 +34,14 @@ import java.util.function.BiConsumer;
 public final class Replay {
     /** What a replay puts to the test. */
     private interface Decider {
-        Decision place(Job job, List<String> nodes, Ledger ledger, Conditions conditions);
+        Start decide(Job job, List<String> nodes, Ledger ledger, Conditions conditions, Occupancy occupancy);
     }
 
-    /** Shards that are booked until {@code end}, and the workspaces that they leave behind. */
-    private record Holding(double end, List<Shard> shards, List<Workspace> leaves) {}
+    /** The nodes on which a job runs, and what it gets there. */
+    private record Start(List<String> nodes, Decision decision) {}
+
+    /** Nodes and shards that are held until {@code end}, and the workspaces that they leave behind. */
+    private record Holding(double end, List<String> nodes, List<Shard> shards, List<Workspace> leaves) {}
 
     private record Workspace(Shard space, double expiry) {}
 
@@ -44,6 +50,8 @@ public final class Replay {
     private final String name;
     private final Ledger ledger;
     private final Decider decider;
+    private final Flows flows;
+    private final Occupancy occupancy;
     private final PriorityQueue<Holding> running = new PriorityQueue<>(Comparator.comparingDouble(Holding::end));
     private final Map<String, Workspace> workspaces = new HashMap<>();
 
@@ -51,16 +59,36 @@ public final class Replay {
         this.name = name;
         this.ledger = ledger;
         this.decider = decider;
+        flows = new Flows(ledger);
+        occupancy = new Occupancy(flows.computeNodes());
     }
 
     /** With the server's own code. {@code placer} must have been made with {@code policy}. */
-    public static Replay of(String name, Placer placer, Policy policy) {
-        return new Replay(
-                name,
-                placer.newLedger(),
-                (job, nodes, ledger, conditions) -> policy.outsider(job.partition(), job.account())
-                        .map(Decision.class::cast)
-                        .orElseGet(() -> placer.place(job.request().services(), nodes, ledger, conditions)));
+    public static Replay of(String name, Placer placer, Policy policy, boolean coAllocate) {
+        return new Replay(name, placer.newLedger(), (job, nodes, ledger, conditions, occupancy) -> {
+            Optional<Refusal> outsider = policy.outsider(job.partition(), job.account());
+            List<Service> services =
+                    outsider.isPresent() ? List.of() : job.request().services();
+            List<String> candidates =
+                    coAllocate && policy.steering().enabled() ? occupancy.candidates(job, nodes) : List.of();
+            Start start;
+            if (candidates.size() < nodes.size()) {
+                start = new Start(nodes, placer.place(services, nodes, ledger, conditions));
+            } else {
+                var wish = new Wish(
+                        job.id().toString(),
+                        services,
+                        nodes.size(),
+                        candidates,
+                        List.of(),
+                        held(conditions),
+                        conditions.end());
+                Choice choice =
+                        placer.coAllocate(List.of(wish), ledger, conditions).get(0);
+                start = new Start(choice.nodes(), choice.decision());
+            }
+            return outsider.map(refusal -> new Start(start.nodes(), refusal)).orElse(start);
+        });
     }
 
     /** {@code ledger} must be empty. */
@@ -69,7 +97,15 @@ public final class Replay {
         return new Replay(
                 rule.word(),
                 ledger,
-                (job, nodes, books, conditions) -> placer.place(job.request().services(), nodes, books, conditions));
+                (job, nodes, books, conditions, occupancy) ->
+                        new Start(nodes, placer.place(job.request().services(), nodes, books, conditions)));
+    }
+
+    private static List<Shard> held(Conditions conditions) {
+        return conditions.held().entrySet().stream()
+                .flatMap(service ->
+                        service.getValue().stream().map(dataNode -> Shard.space(service.getKey(), dataNode, 1, 0)))
+                .toList();
     }
 
     public String name() {
@@ -78,25 +114,31 @@ public final class Replay {
 
     /** May be called once. {@code decided} hears of each job in turn. */
     public Outcome run(List<Job> jobs, BiConsumer<Job, Decision> decided) {
-        var gauge = new Gauge(new Flows(ledger));
+        var gauge = new Gauge(flows);
         var refusals = new TreeMap<String, Integer>();
         double[] millis = new double[jobs.size()];
         double startCost = 0;
         double saved = 0;
+        double spread = 0;
+        long allNodes = 0;
         for (int i = 0; i < millis.length; i++) {
             Job job = jobs.get(i);
             advance(job.start());
             List<String> nodes = List.copyOf(new LinkedHashSet<>(Hostlist.expand(job.nodes())));
             Conditions conditions = conditions(job);
             long before = System.nanoTime();
-            Decision decision = decider.place(job, nodes, ledger, conditions);
+            Start start = decider.decide(job, nodes, ledger, conditions, occupancy);
             millis[i] = (System.nanoTime() - before) / 1e6;
+            Decision decision = start.decision();
+            spread += nodes.size() * flows.spread(start.nodes());
+            allNodes += nodes.size();
             if (decision instanceof Placement placement) {
-                hold(new Holding(job.end(), placement.shards(), newWorkspaces(job, placement)));
+                hold(new Holding(job.end(), start.nodes(), placement.shards(), newWorkspaces(job, placement)));
                 startCost += placement.explanation().startCost();
                 saved += placement.explanation().startCost()
                         - placement.explanation().cost();
             } else {
+                hold(new Holding(job.end(), start.nodes(), List.of(), List.of()));
                 refusals.merge(((Refusal) decision).rule(), 1, Integer::sum);
             }
             if ((i + 1L) * MOMENTS / millis.length > (long) i * MOMENTS / millis.length) {
@@ -107,20 +149,24 @@ public final class Replay {
         var times = new Outcome.Millis(
                 Quantiles.median().compute(millis),
                 Quantiles.percentiles().index(99).compute(millis));
-        return new Outcome(name, gauge.bandwidth(), refusals, times, startCost == 0 ? 0 : saved / startCost);
+        return new Outcome(
+                name, gauge.bandwidth(), spread / allNodes, refusals, times, startCost == 0 ? 0 : saved / startCost);
     }
 
     private void advance(double now) {
         while (!running.isEmpty() && running.element().end() <= now) {
             Holding done = running.remove();
+            occupancy.free(done.nodes());
             done.shards().forEach(ledger::release);
-            done.leaves().forEach(left -> hold(new Holding(left.expiry(), List.of(left.space()), List.of())));
+            done.leaves()
+                    .forEach(left -> hold(new Holding(left.expiry(), List.of(), List.of(left.space()), List.of())));
         }
         workspaces.values().removeIf(workspace -> workspace.expiry() <= now);
     }
 
     private void hold(Holding holding) {
         holding.shards().forEach(ledger::book);
+        occupancy.take(holding.nodes());
         running.add(holding);
     }
 

@@ -55,6 +55,7 @@ final class RandomSite {
                 Set.of(),
                 usual.classes(),
                 usual.defaultQos(),
+                usual.steering(),
                 usual.assumed(),
                 200);
     }

@@ -3,6 +3,7 @@ package io.ephio.fabric.routes;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.primitives.Ints;
 import io.ephio.fabric.Cable;
 import io.ephio.fabric.Fabric;
 import io.ephio.units.Hostlist;
@@ -42,6 +43,9 @@ public final class Routes {
     private final List<Link> links = new ArrayList<>();
     /** The speed from each host vertex to each tier. */
     private final Map<Integer, Map<Integer, Long>> rails = new HashMap<>();
+
+    /** The keys of {@link #rails}, by vertex. */
+    private final int[][] railTiers;
 
     private final int tiers;
     private final int[][] linksFrom;
@@ -86,6 +90,10 @@ public final class Routes {
                             Bundles.speeds(graph, host, tierOf), cabling -> members.size() + alike.size()));
         }
         alike.forEach((cabling, vertex) -> rails.put(vertex, cabling));
+        railTiers = IntStream.range(0, members.size() + alike.size())
+                .mapToObj(vertex ->
+                        Ints.toArray(rails.getOrDefault(vertex, Map.of()).keySet()))
+                .toArray(int[][]::new);
         flow = new double[members.size()];
         onwardSpeed = new double[members.size()];
     }
@@ -142,6 +150,25 @@ public final class Routes {
         int[] hops = new int[targets.length];
         Arrays.setAll(hops, i -> targets[i] == NONE ? NONE : Math.max(NONE, (distance[targets[i]] & 0xff) - 2));
         return hops;
+    }
+
+    /** The trunk hops from a host to each of these host vertices; {@link #NONE} where there is no path. */
+    public int[] trunkHopsToHosts(int host, int[] others) {
+        byte[] distance = distances.getUnchecked(host);
+        int[] hops = new int[others.length];
+        Arrays.fill(hops, NONE);
+        for (int i = 0; i < others.length; i++) {
+            for (int rail = 0; others[i] != NONE && rail < railTiers[others[i]].length; rail++) {
+                int via = (distance[railTiers[others[i]][rail]] & 0xff) - 1;
+                hops[i] = via != NONE && (hops[i] == NONE || via < hops[i]) ? via : hops[i];
+            }
+        }
+        return hops;
+    }
+
+    /** Numbers for the switches that a host is cabled to. */
+    public Set<Integer> switches(int host) {
+        return railsOf(host).keySet();
     }
 
     public synchronized Optional<Route> route(int host, int target) {

@@ -1,0 +1,118 @@
+package io.ephio.placement;
+
+import io.ephio.request.Service;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A wish in the terms of the search: its candidates by leaf, and what draws it to each leaf. */
+final class Applicant {
+    final Wish wish;
+    final Conditions conditions;
+
+    /** Of all its services together. */
+    final long nodeRate;
+
+    /** By leaf, what each node there would pay to reach the data that the job has already. */
+    final double[] pull;
+
+    private final Network network;
+    private final Leaves leaves;
+    private final BitSet candidates = new BitSet();
+
+    /** The hosts' numbers, in the wish's order. */
+    private final int[] order;
+
+    Applicant(Wish wish, Network network, Policy policy, Conditions batch) {
+        this.wish = wish;
+        this.network = network;
+        leaves = network.leaves();
+        conditions = wish.under(batch);
+        IntStream.Builder known = IntStream.builder();
+        for (String name : wish.candidates()) {
+            Network.Host host = network.hosts().get(name);
+            if (host != null && !candidates.get(host.index())) {
+                candidates.set(host.index());
+                known.add(host.index());
+            }
+        }
+        order = known.build().toArray();
+        pull = new double[leaves.count()];
+        long rate = 0;
+        for (Service service : wish.services()) {
+            Demand demand = Demand.of(0, service, List.of(Cohort.anywhere(wish.nodes())), policy, conditions);
+            int[] holders = demand.held().stream()
+                    .mapToInt(network::dataNode)
+                    .filter(index -> index >= 0)
+                    .toArray();
+            for (int leaf = 0; holders.length > 0 && leaf < pull.length; leaf++) {
+                pull[leaf] += policy.weight(Cost.TRUNK_HOPS) * demand.nodeRate() * hopsToNearest(leaf, holders);
+            }
+            rate += demand.nodeRate();
+        }
+        nodeRate = rate;
+    }
+
+    double pull(Siting siting) {
+        return IntStream.range(0, siting.leaves.length)
+                .mapToDouble(i -> pull[siting.leaves[i]] * siting.counts[i])
+                .sum();
+    }
+
+    boolean mayUse(String node) {
+        return candidates.get(network.host(node).index()) || wish.forecast().contains(node);
+    }
+
+    /** By leaf, the candidates that are not {@code taken}. */
+    int[] free(BitSet taken) {
+        int[] free = new int[leaves.count()];
+        for (int host : order) {
+            free[leaves.ofHost(host)] += taken.get(host) ? 0 : 1;
+        }
+        return free;
+    }
+
+    /** On each leaf of the siting, the first candidates that are not {@code taken}. */
+    BitSet hosts(Siting siting, BitSet taken) {
+        int[] wanted = new int[leaves.count()];
+        for (int i = 0; i < siting.leaves.length; i++) {
+            wanted[siting.leaves[i]] = siting.counts[i];
+        }
+        var hosts = new BitSet();
+        for (int host : order) {
+            if (!taken.get(host) && wanted[leaves.ofHost(host)]-- > 0) {
+                hosts.set(host);
+            }
+        }
+        return hosts;
+    }
+
+    /** Slurm's own choice: its forecast, if that is whole and still free, or else a model of it. */
+    Optional<Berth> unsteered(BitSet taken) {
+        var hosts = new BitSet();
+        wish.forecast().stream()
+                .map(network.hosts()::get)
+                .filter(Objects::nonNull)
+                .forEach(host -> hosts.set(host.index()));
+        if (hosts.cardinality() == wish.nodes() && !hosts.intersects(taken)) {
+            return Optional.of(new Berth(Siting.of(network, wish.forecast()), hosts));
+        }
+        return within(IntStream.range(0, leaves.count()).toArray(), taken);
+    }
+
+    /** What Slurm would pick on these leaves. */
+    Optional<Berth> within(int[] allowed, BitSet taken) {
+        return BestFit.within(leaves, allowed, free(taken), wish.nodes())
+                .map(siting -> new Berth(siting, hosts(siting, taken)));
+    }
+
+    private int hopsToNearest(int leaf, int[] dataNodes) {
+        return IntStream.of(dataNodes)
+                .map(dataNode -> leaves.hopsFrom(leaves.of(
+                        network.host(network.dataNodes().get(dataNode).name()).position()))[leaf])
+                .min()
+                .orElseThrow();
+    }
+}
