@@ -1,6 +1,5 @@
 package io.ephio.lease;
 
-import io.ephio.input.CannotBeDone;
 import io.ephio.lease.Claims.Room;
 import io.ephio.placement.cluster.DataNode;
 import io.ephio.request.Direction;
@@ -19,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
     /** Each new reason is a write to Slurm, and the amounts in it change all the time. */
     private static final Duration REASON_LIFE = Duration.ofMinutes(1);
+
+    /** After this long, a waiting lease tries again the data nodes that failed it. */
+    private static final Duration FORGIVENESS = Duration.ofMinutes(1);
 
     private static final long IDLE_MILLIS = 1000;
     /** A long queue is gone through less often, so that it takes a bounded part of the writer's time. */
@@ -103,8 +105,8 @@ final class Admission {
                     leases.in(Phase.WAITING).stream().sorted(PRIORITY).toList()) {
                 try {
                     consider(lease, round).ifPresent(reason -> explain(lease, reason));
-                } catch (CannotBeDone e) {
-                    ending.fail(lease, Outcome.REFUSED, String.valueOf(e.getMessage()));
+                } catch (RuntimeException e) {
+                    ending.fail(lease, Outcome.REFUSED, e);
                 }
             }
         }
@@ -115,6 +117,10 @@ final class Admission {
     /** Admits the lease, or returns why not. */
     private Optional<String> consider(Lease lease, Round round) {
         Screening.check(books.site(), lease);
+        if (leases.overdue(lease, FORGIVENESS) && !lease.avoided.isEmpty()) {
+            lease.avoided.clear();
+            leases.changed(lease);
+        }
         Urgency urgency = Urgency.of(lease, books.site().policy().tenancy().admission(), leases.now());
         if (urgency == Urgency.HELD) {
             return Optional.of("the job is held");

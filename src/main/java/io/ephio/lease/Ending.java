@@ -1,11 +1,15 @@
 package io.ephio.lease;
 
+import io.ephio.input.CannotBeDone;
 import io.ephio.lease.Scheduler.Progress;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 
 /** Takes a lease from the end of its job, however that came, to nothing left. */
 public final class Ending {
+    private static final System.Logger LOG = System.getLogger(Ending.class.getName());
+
     /** Slurm holds a job whose start fails a fourth time, and nobody would come to release it. */
     static final int MOST_FAILURES = 3;
 
@@ -62,6 +66,16 @@ public final class Ending {
             leases.changed(lease);
         }
         begin(lease);
+    }
+
+    /** A fault of ours that one request brings out must fail that job, and not stop all others. */
+    void fail(Lease lease, Outcome outcome, RuntimeException failure) {
+        if (failure instanceof CannotBeDone) {
+            fail(lease, outcome, String.valueOf(failure.getMessage()));
+        } else {
+            LOG.log(Level.ERROR, "cannot decide job " + lease.job.label(), failure);
+            fail(lease, outcome, "ephio has a fault, which its server's log shows: " + failure);
+        }
     }
 
     /** slurmctld's own word that the attempt is over. */

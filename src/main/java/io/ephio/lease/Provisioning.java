@@ -60,8 +60,8 @@ final class Provisioning {
                 if (news || leases.overdue(lease, PLACING_PATIENCE)) {
                     place(lease);
                 }
-            } catch (CannotBeDone e) {
-                ending.fail(lease, Outcome.NOT_PLACED, String.valueOf(e.getMessage()));
+            } catch (RuntimeException e) {
+                ending.fail(lease, Outcome.NOT_PLACED, e);
             }
         }
         triedAt = books.changes();

@@ -148,12 +148,12 @@ public final class SlurmScheduler implements Scheduler {
 
     private Result apply(Notice notice, JobInfo job) {
         Progress progress = SlurmJobs.progressOf(job.getJobState());
-        if (progress == Progress.FINISHED) {
+        boolean requeued =
+                Objects.requireNonNullElse(job.getJobState(), List.<String>of()).contains("PENDING");
+        if (!requeued && progress != Progress.RUNNING) {
             // Slurm refuses every change to it.
             return notice.marked() ? Result.MOVED_ON : Result.APPLIED;
         }
-        boolean requeued =
-                Objects.requireNonNullElse(job.getJobState(), List.<String>of()).contains("PENDING");
         String extra = Objects.requireNonNullElse(job.getExtra(), "");
         String wanted = extra;
         if (notice.marked() && progress == Progress.RUNNING) {

@@ -23,7 +23,7 @@ class FaultScheduleTest {
     private static final List<String> REQUESTS = List.of(
             "scratch size=300B",
             "scratch size=100B; shared size=400B",
-            "scratch size=150B; stage-in from=in to=scratch:; stage-out from=scratch: to=out",
+            "scratch size=30B; stage-in from=in to=scratch:; stage-out from=scratch: to=out",
             "shared size=700B; stage-in from=in to=shared:; stage-out from=shared: to=out",
             "shared size=200B; stage-out from=shared: to=out",
             "dataset from=data",
@@ -85,6 +85,7 @@ class FaultScheduleTest {
             calmDown();
             assertThat(jobs).as(() -> "left: " + rig.leases(0, false)).allMatch(ErraticJob::isDone);
             assertThat(rig.leases(0, false)).isEmpty();
+            assertThat(rig.leases(0, true)).noneMatch(lease -> lease.summary().contains("ephio has a fault"));
             assertThat(rig.outside.results).containsAll(results);
             assertThat(rig.store.volumes()).allMatch(Volume::outlivesLeases);
             assertThat(rig.agents.stream().flatMap(agent -> agent.disks.keySet().stream()))

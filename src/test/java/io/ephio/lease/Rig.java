@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 
 /**
@@ -33,6 +35,13 @@ final class Rig implements Scheduler {
             IntStream.rangeClosed(1, 12).mapToObj(n -> "cn" + n).toList();
     private static final Cluster CLUSTER = cluster();
     private static final Site USUAL = Site.of(CLUSTER, Policy.defaults());
+
+    /** Held here, or it would be collected and forget its level. */
+    private static final Logger LOG = Logger.getLogger("io.ephio.lease");
+
+    static {
+        LOG.setLevel(Level.SEVERE);
+    }
 
     private record Due(Notice notice, Runnable applied) {}
 
