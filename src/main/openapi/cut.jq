@@ -3,6 +3,7 @@
 def operations: {
   "/ping/": {get: "ping"},
   "/licenses/": {get: "licenses"},
+  "/nodes/": {get: "nodes"},
   "/jobs/state/": {get: "jobStates"},
   "/job/{job_id}": {get: "job", post: "updateJob", delete: "cancelJob"}
 };
@@ -10,8 +11,16 @@ def operations: {
 # A schema that is not listed keeps all of its fields.
 def fields: {
   job_info: ["job_id", "job_state", "admin_comment", "extra", "batch_flag", "het_job_id", "priority", "start_time",
-    "eligible_time", "scheduled_nodes"],
-  job_desc_msg: ["admin_comment", "extra", "begin_time"],
+    "eligible_time", "scheduled_nodes", "excluded_nodes", "required_nodes", "partition", "resv_name",
+    "required_switches", "contiguous", "features", "prefer", "batch_features", "network", "mcs_label", "node_count",
+    "max_nodes", "cpus", "tasks", "tasks_per_node", "cpus_per_task", "minimum_cpus_per_node", "memory_per_node",
+    "memory_per_cpu", "minimum_tmp_disk_per_node", "core_spec", "thread_spec", "sockets_per_node", "cores_per_socket",
+    "threads_per_core", "tasks_per_socket", "tasks_per_core", "tasks_per_tres", "tres_per_job", "tres_per_node",
+    "tres_per_task", "tres_per_socket", "cpus_per_tres", "memory_per_tres"],
+  node: ["name", "state", "partitions", "active_features", "gres", "gres_used", "effective_cpus", "alloc_cpus",
+    "real_memory", "specialized_memory", "alloc_memory", "temporary_disk"],
+  openapi_nodes_resp: ["nodes", "errors"],
+  job_desc_msg: ["admin_comment", "extra", "begin_time", "excluded_nodes"],
   openapi_job_info_resp: ["jobs", "errors"],
   openapi_job_post_response: ["errors"],
   openapi_kill_job_resp: ["errors"],

@@ -26,7 +26,7 @@ final class Admission {
     /** A long queue is gone through less often, so that it takes a bounded part of the writer's time. */
     private static final int LEASES_PER_MILLI = 10;
 
-    private static final Comparator<Lease> PRIORITY = Comparator.<Lease>comparingLong(
+    static final Comparator<Lease> PRIORITY = Comparator.<Lease>comparingLong(
                     lease -> -lease.standing.priority())
             .thenComparingLong(lease -> lease.job.id());
 

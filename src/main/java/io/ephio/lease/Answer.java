@@ -14,7 +14,14 @@ public record Answer(Verdict verdict, String text) {
 
     static final Answer READY = new Answer(Verdict.READY, "");
     static final Answer BUSY = new Answer(Verdict.BUSY, "");
+    /** Busy for a moment only, so that the answer is worth waiting for. */
+    static final Answer SOON = new Answer(Verdict.BUSY, "steering");
+
     static final Answer GONE = new Answer(Verdict.GONE, "");
+
+    public boolean lasts() {
+        return !equals(SOON);
+    }
 
     public boolean settled() {
         return verdict != Verdict.BUSY;

@@ -45,7 +45,9 @@ public final class ControllerCalls {
     /** When ready, the text holds the job's variables, one a line. */
     public Answer admission(Job job) {
         return about(job.id(), job.attempt(), lease -> {
-            if (lease.phase.within(Phase.ADMITTED, Phase.RUNNING) && !lease.deferred) {
+            if (lease.phase == Phase.ADMITTED && !lease.deferred) {
+                return Steerer.verdict(lease, new Answer(Verdict.READY, variables(lease)), leases.now());
+            } else if (lease.phase.within(Phase.PLACING, Phase.RUNNING) || Backlog.isShelved(lease)) {
                 return new Answer(Verdict.READY, variables(lease));
             }
             // A refused job must not start while it waits to be cancelled.

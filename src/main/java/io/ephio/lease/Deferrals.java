@@ -61,7 +61,7 @@ public final class Deferrals {
             // Slurm is still asking, or already holds it back.
             staging.backToWaiting(lease, "gave its space to a job that starts sooner");
         } else if (!lease.deferred) {
-            lease.deferred = true;
+            lease.defer();
             leases.changed(lease);
         }
     }

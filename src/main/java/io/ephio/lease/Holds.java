@@ -2,6 +2,7 @@ package io.ephio.lease;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import io.ephio.placement.Shard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +38,13 @@ final class Holds {
         return lease.held.values().stream()
                 .flatMap(List::stream)
                 .map(volumes::get)
+                .toList();
+    }
+
+    /** Where the service's data is, as the placer takes it. */
+    List<Shard> shards(Lease lease, String service) {
+        return of(lease, service).stream()
+                .map(volume -> Shard.space(service, volume.dataNode(), 1, volume.sizeBytes()))
                 .toList();
     }
 

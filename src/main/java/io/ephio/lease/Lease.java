@@ -46,6 +46,11 @@ public final class Lease {
     int claimedNodes;
     /** Slurm has heard "ready", but the job has lost its claim, and must not begin. */
     boolean deferred;
+    /** Slurm may have stopped asking, so that only a begin time keeps the job back. */
+    boolean everDeferred;
+
+    Pin pin = new Pin();
+
     /** The begin time that the job's owner set, in seconds; 0 if that has passed. */
     long ownBegin;
     /** When Slurm tore down an attempt whose staged data awaits the next one; otherwise 0. */
@@ -120,6 +125,11 @@ public final class Lease {
 
     public long sinceMillis() {
         return sinceMillis;
+    }
+
+    void defer() {
+        deferred = true;
+        everDeferred = true;
     }
 
     boolean isMarked() {

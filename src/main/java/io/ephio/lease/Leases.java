@@ -112,6 +112,7 @@ final class Leases {
             failures.add(last.reason);
         }
         lease.earlierFailures = failures;
+        lease.pin = last.pin.reopened();
     }
 
     void move(Lease lease, Phase next) {

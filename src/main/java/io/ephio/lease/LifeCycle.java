@@ -60,6 +60,7 @@ public final class LifeCycle {
     private final WorkspaceCalls workspaceCalls;
     private final RecoveryCalls recovery;
     private final Views views;
+    private final Steerer steerer;
     /** In an order that lets one pass carry a lease as far as it can go. */
     private final List<Runnable> steps;
 
@@ -96,6 +97,7 @@ public final class LifeCycle {
         var provisioning =
                 new Provisioning(books, leases, volumes, holds, agents, workspaces, siting, supply, grants, ending);
         notices = new Notices(leases, world.scheduler, world.writer);
+        steerer = new Steerer(books, leases, new Wishes(books, leases, holds, agents), notices, ending);
         controller = new ControllerCalls(books, leases, ending, notices, deferrals, world.mountRoot);
         compute = new ComputeCalls(leases, volumes, grants, ending);
         workspaceCalls = new WorkspaceCalls(books, volumes, holds, agents, space, workspaces, supply, relief, quotas);
@@ -110,6 +112,8 @@ public final class LifeCycle {
                 provisioning::advance,
                 grants::advance,
                 admission::advance,
+ new Backlog(leases)::advance,
+ steerer::advance,
                 ending::advance,
                 workspaces::advance);
     }
@@ -132,6 +136,10 @@ public final class LifeCycle {
 
     public Agents agents() {
         return agents;
+    }
+
+    public Steerer steerer() {
+        return steerer;
     }
 
     public Views views() {

@@ -37,7 +37,7 @@ final class Notices {
         return switch (lease.phase) {
             case WAITING -> "waiting";
             case STAGING_IN -> "staging in";
-            case ADMITTED -> "admitted";
+            case ADMITTED -> lease.pin.stage == Pin.Stage.SEEKING ? "waiting" : "admitted";
             case PLACING -> "placing";
             default -> "served by " + Hostlist.compress(lease.grant.dataNodes());
         };
@@ -75,10 +75,11 @@ final class Notices {
         // Prolog cancels a job that it failed, since it must know that the job will not start.
         boolean cancel = Ending.isHopeless(lease) && lease.outcome != Outcome.NOT_MOUNTED;
         boolean marked = lease.phase.within(Phase.PLACING, Phase.RUNNING);
-        long beginTime = lease.deferred && lease.phase.within(Phase.WAITING, Phase.ADMITTED)
+        boolean keptBack = lease.deferred || (lease.everDeferred && lease.pin.keepsJobBack());
+        long beginTime = keptBack && lease.phase.within(Phase.WAITING, Phase.ADMITTED)
                 ? Deferrals.beginTime(leases.now())
                 : 0;
-        var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel, beginTime, lease.ownBegin);
+        var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel, beginTime, lease.ownBegin, lease.pin.exclusion(lease.phase == Phase.ADMITTED));
         if (!notice.equals(lease.announced)) {
             lease.announced = notice;
             scheduler.publish(notice, () -> writer.execute(() -> lease.applied = notice));

@@ -21,6 +21,9 @@ public interface Scheduler {
     /** Blocks, and throws if Slurm cannot be asked. Empty unless the job is pending. */
     Optional<Standing> standing(Job job);
 
+    /** Blocks, and throws if Slurm cannot be asked. By job, for those that are pending. */
+    Map<Long, Opening> openings(Collection<Job> jobs);
+
     /** How far a job is. */
     enum Progress {
         PENDING,

@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Chooses a lease's shards for the nodes that it was given. Data stays where it is; all else is placed afresh. */
 final class Siting {
@@ -40,7 +42,13 @@ final class Siting {
         long limit = lease.job.limitSeconds();
         Conditions conditions =
                 agents.conditions(lease.avoided).during(now, limit == 0 ? Conditions.NEVER : now + limit);
-        Ledger ledger = lease.held.isEmpty() ? books.ledger() : books.ledger().copy();
+        List<Shard> guarantees = leases.within(Phase.ADMITTED, Phase.PLACING).stream()
+                .filter(other -> !other.equals(lease))
+                .flatMap(other -> other.pin.traffic.stream())
+                .filter(Shard::guaranteed)
+                .toList();
+        Ledger ledger = lease.held.isEmpty() && guarantees.isEmpty() ? books.ledger() : books.ledger().copy();
+        guarantees.forEach(ledger::book);
         List<Decision> decisions = new ArrayList<>();
         for (String service : lease.held.keySet()) {
             Decision decision = toHeld(lease, lease.service(service), ledger, conditions);
@@ -82,25 +90,11 @@ final class Siting {
     private Decision toHeld(Lease lease, Service service, Ledger ledger, Conditions conditions) {
         List<Volume> held = holds.of(lease, service.name());
         long size = held.get(0).sizeBytes();
-        Multiset<String> holders = held.stream().map(Volume::dataNode).collect(ImmutableMultiset.toImmutableMultiset());
+        Set<String> holders = held.stream().map(Volume::dataNode).collect(Collectors.toSet());
         Conditions only = conditions.withDown(Sets.union(
                         conditions.down(),
-                        Sets.difference(books.site().dataNodes().keySet(), holders.elementSet()))
+                        Sets.difference(books.site().dataNodes().keySet(), holders))
                 .immutableCopy());
-        Ledger offered = ledger;
-        if (service.kind().perNode()) {
-            // As if each holder had room for exactly the volumes that are staged on it.
-            offered = ledger.copy();
-            for (Volume volume : held) {
-                offered.release(Books.space(volume.dataNode(), 1, size));
-            }
-            for (String dataNode : holders.elementSet()) {
-                offered.book(
-                        Books.space(dataNode, Math.max(0, offered.freeVolumes(dataNode) - holders.count(dataNode)), 0));
-            }
-        } else {
-            only = only.withHeld(Map.of(service.name(), holders.elementSet()));
-        }
-        return books.site().placer().place(List.of(Inventory.sized(service, size)), lease.nodes, offered, only);
+        return books.site().placer().place(List.of(Inventory.sized(service, size)), lease.nodes, ledger, only.holding(holds.shards(lease, service.name())));
     }
 }

@@ -87,6 +87,7 @@ final class Staging {
         copies.replace(lease, List.of());
         holds.letGo(lease, volume -> true);
         lease.staged = List.of();
+        lease.pin = lease.pin.reopened();
         leases.explain(lease, reason);
         leases.move(lease, Phase.WAITING);
     }

@@ -5,6 +5,7 @@ import io.ephio.lease.Answer;
 import io.ephio.lease.ControllerCalls;
 import io.ephio.lease.Ending;
 import io.ephio.lease.Job;
+import io.ephio.lease.Steerer;
 import io.ephio.lease.Views;
 import io.ephio.lease.Writer;
 import io.ephio.units.Hostlist;
@@ -48,7 +49,7 @@ public class ControllerResource {
     @Path("admit")
     @Operation(summary = "Ask whether a pending job may start; when ready, its variables follow")
     public CompletionStage<String> admit(@BeanParam JobForm form) {
-        return about(form, job -> writer.call(() -> calls.waiting(job, form.standing()), () -> calls.admission(job)));
+        return about(form, job -> writer.call(() -> calls.waiting(job, form.standing()), () -> calls.admission(job), Answer::lasts, Steerer.MOMENT));
     }
 
     @POST

@@ -62,6 +62,7 @@ final class Server {
                         settings.unmountPatience()));
         HookRules.write(site, settings.state());
         start("writer", () -> writer.serve(lifeCycle::settle));
+        start("lookout", new Lookout(writer, lifeCycle.steerer(), scheduler)::serve);
         start("reconciler", new Reconciler(writer, lifeCycle, scheduler)::serve);
     }
 

@@ -3,7 +3,9 @@ package io.ephio.slurm;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.ephio.lease.Deferrals;
+import io.ephio.lease.Exclusion;
 import io.ephio.lease.Job;
+import io.ephio.lease.Opening;
 import io.ephio.lease.Notice;
 import io.ephio.lease.Scheduler;
 import io.ephio.lease.Standing;
@@ -48,6 +50,7 @@ public final class SlurmScheduler implements Scheduler {
     }
 
     private final SlurmJobs jobs;
+    private final Openings openings;
     private final Terminals terminals = new Terminals();
     private final Map<Long, Due> due = new ConcurrentHashMap<>();
     private final RateLimiter warnings = RateLimiter.create(0.1);
@@ -61,6 +64,7 @@ public final class SlurmScheduler implements Scheduler {
 
     public SlurmScheduler(Slurmrestd slurmrestd) {
         jobs = new SlurmJobs(slurmrestd);
+        openings = new Openings(slurmrestd, jobs);
     }
 
     @Override
@@ -79,6 +83,11 @@ public final class SlurmScheduler implements Scheduler {
                         seconds(info.getStartTime()),
                         Objects.requireNonNullElse(info.getScheduledNodes(), ""),
                         seconds(info.getEligibleTime())));
+    }
+
+    @Override
+    public Map<Long, Opening> openings(Collection<Job> asked) {
+        return openings.of(asked);
     }
 
     private static long seconds(@Nullable Uint64NoValStruct time) {
@@ -101,7 +110,9 @@ public final class SlurmScheduler implements Scheduler {
     public void publish(Notice notice, Runnable applied) {
         var next = new Due(notice, applied);
         due.put(notice.job(), next);
-        schedule(next, notice.marked() || notice.cancel() ? 0 : COMMENT_MILLIS);
+        // A job waits for a change to its pin.
+        boolean pins = !notice.exclusion().equals(Exclusion.NONE);
+        schedule(next, notice.marked() || notice.cancel() || pins ? 0 : COMMENT_MILLIS);
     }
 
     private void schedule(Due next, long millis) {
@@ -141,7 +152,7 @@ public final class SlurmScheduler implements Scheduler {
         if (leader == 0) {
             return apply(notice, job);
         }
-        var refusal = new Notice(leader, Long.toString(leader), HETEROGENEOUS, false, true, 0, 0);
+        var refusal = new Notice(leader, Long.toString(leader), HETEROGENEOUS, false, true, 0, 0, Exclusion.NONE);
         Result result = jobs.read(leader).map(first -> apply(refusal, first)).orElse(Result.MOVED_ON);
         return result == Result.TOLD ? result : Result.MOVED_ON;
     }
@@ -164,12 +175,15 @@ public final class SlurmScheduler implements Scheduler {
         String present = Objects.requireNonNullElse(job.getAdminComment(), "");
         String comment = JobTexts.comment(present, notice.comment());
         Uint64NoValStruct begin = requeued ? beginTime(notice, job) : null;
-        if (!comment.equals(present) || !wanted.equals(extra) || begin != null) {
+        String excluded = Objects.requireNonNullElse(job.getExcludedNodes(), "");
+        String pinned = requeued ? notice.exclusion().after(excluded) : excluded;
+        if (!comment.equals(present) || !wanted.equals(extra) || begin != null || !pinned.equals(excluded)) {
             jobs.update(
                     notice.job(),
                     new JobDescMsg()
                             .adminComment(comment)
                             .beginTime(begin)
+.excludedNodes(pinned.equals(excluded) ? null : List.of(pinned))
                             .extra(wanted.equals(extra) ? null : wanted));
         }
         if (!comment.equals(present) && Boolean.FALSE.equals(job.getBatchFlag())) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ephio.protocol.LeaseList;
 import io.ephio.protocol.Recovery;
 import io.ephio.protocol.TransferOrder;
+import io.ephio.units.Hostlist;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,6 +30,8 @@ class FaultScheduleTest {
             "dataset from=data",
             "workspace name=w size=200B; stage-out from=w: to=out",
             "scratch size=900B");
+
+    private static final String OWN_LIST = "cn2,cn7";
 
     @Test
     void nothingLeaksNothingIsGrantedTwiceAndNoResultIsLost() {
@@ -80,6 +83,10 @@ class FaultScheduleTest {
         void run() {
             for (int turn = 0; turn < 600; turn++) {
                 turn();
+                rig.excluded.values().forEach(list -> assertThat(Hostlist.expand(list)).contains("cn2", "cn7"));
+                rig.shown.values().stream()
+                        .filter(notice -> !notice.comment().startsWith("admitted"))
+                        .forEach(notice -> assertThat(notice.exclusion().wanted()).isIn("", OWN_LIST));
                 rig.agents.forEach(agent -> assertThat(agent.usedBytes()).isLessThanOrEqualTo(Rig.CAPACITY));
             }
             calmDown();
@@ -109,9 +116,17 @@ class FaultScheduleTest {
                         fewest,
                         fewest + rig.random.nextInt(2),
                         any(REQUESTS));
+                rig.excluded.put(job.id(), OWN_LIST);
                 jobs.add(new ErraticJob(rig, this, job, results));
             } else if (roll < 50) {
                 any(jobs).advance(true);
+            } else if (roll < 55) {
+                Runnable steer = rig.lookOut();
+                if (chance(80)) {
+ steer.run();
+ } else {
+ inFlight.add(steer);
+ }
             } else if (roll < 76) {
                 rig.sync(any(rig.agents));
             } else if (roll < 86) {

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.HashSet;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -54,6 +56,14 @@ final class Rig implements Scheduler {
     final Map<Long, Standing> standings = new HashMap<>();
     /** By job, the last notice that Slurm took. */
     final Map<Long, Notice> shown = new HashMap<>();
+
+    /** By job, its excluded nodes. */
+    final Map<Long, String> excluded = new HashMap<>();
+
+    final Map<Long, String> obstacles = new HashMap<>();
+    final Set<String> busy = new HashSet<>();
+    /** Whether slurmrestd answers questions about nodes. */
+    boolean sighted = true;
 
     final List<String> mail = new ArrayList<>();
     final Random random;
@@ -159,6 +169,9 @@ final class Rig implements Scheduler {
             if (state != Progress.FINISHED) {
                 shown.put(one.notice.job(), one.notice);
             }
+            if (state == Progress.PENDING) {
+                excluded.put(one.notice.job(), one.notice.exclusion().after(excluded(one.notice.job())));
+            }
             if (one.notice.marked()
                     ? state == Progress.RUNNING
                     : one.notice.beginTime() == 0 || state == Progress.PENDING) {
@@ -179,6 +192,18 @@ final class Rig implements Scheduler {
         return () -> call(() -> asker.reconcile(questions, states, pending));
     }
 
+    String excluded(long job) {
+        return excluded.getOrDefault(job, "");
+    }
+
+    /** Asks Slurm for openings now; the jobs are steered when the result is run. */
+    Runnable lookOut() {
+        Steerer asker = life.steerer();
+        List<Job> jobs = asker.ask();
+        Map<Long, Opening> found = sighted ? openings(jobs) : Map.of();
+        return jobs.isEmpty() ? () -> {} : () -> call(() -> asker.steer(jobs, found));
+    }
+
     /** Time passes, and then everyone gets several turns. */
     void pass(Duration time) {
         now += time.toMillis();
@@ -188,6 +213,7 @@ final class Rig implements Scheduler {
         for (int i = 0; i < 8; i++) {
             now += 300;
             agents.forEach(this::sync);
+            lookOut().run();
             deliverNotices();
             askSlurm().run();
         }
@@ -219,6 +245,16 @@ final class Rig implements Scheduler {
     public Map<Long, Progress> progress(Collection<Job> jobs) {
         Map<Long, Progress> found = new HashMap<>();
         jobs.forEach(job -> found.put(job.id(), progress.getOrDefault(job.id(), Progress.FINISHED)));
+        return found;
+    }
+
+    @Override
+    public Map<Long, Opening> openings(Collection<Job> jobs) {
+        List<String> free = NODES.stream().filter(node -> !busy.contains(node)).toList();
+        Map<Long, Opening> found = new HashMap<>();
+        jobs.stream()
+                .filter(job -> progress.get(job.id()) == Progress.PENDING)
+                .forEach(job -> found.put(job.id(), new Opening(job.fewestNodes(), excluded(job.id()), obstacles.getOrDefault(job.id(), ""), NODES, NODES, free, List.of())));
         return found;
     }
 

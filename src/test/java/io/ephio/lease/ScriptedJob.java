@@ -86,6 +86,16 @@ final class ScriptedJob {
         return rig.lease(job.id());
     }
 
+    String excluded() {
+        return rig.excluded(job.id());
+    }
+
+    /** As its owner would. */
+    ScriptedJob exclude(String hostlist) {
+        rig.excluded.put(job.id(), hostlist);
+        return this;
+    }
+
     Notice notice() {
         return rig.shown.get(job.id());
     }

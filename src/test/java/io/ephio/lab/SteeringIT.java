@@ -1,0 +1,75 @@
+package io.ephio.lab;
+
+import static io.ephio.lab.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+/** Jobs run beside their data, within their own constraints and the policy's bound. */
+@Execution(ExecutionMode.CONCURRENT)
+@ResourceLock("faults")
+class SteeringIT {
+    @RegisterExtension
+    static final Lab lab = Lab.FAULTS;
+
+    private static final String FAR = "#EPHIO workspace name=far\n";
+
+    @BeforeAll
+    static void aWorkspaceIsOnTheThirdLeaf() {
+        lab.script("ctl", """
+                        echo 'steering: {most-wait: 15s}' >/etc/ephio/policy.yaml
+                        ephio reload
+                        scontrol update NodeName=cn02,cn10,cn11 AvailableFeatures=big ActiveFeatures=big
+                        """).ok();
+        Job.submit(lab, "#EPHIO workspace name=far size=64MiB\ntrue", "--nodelist=cn09")
+                .awaitState("COMPLETED");
+    }
+
+    @AfterAll
+    static void theLabIsAsItWas() {
+        lab.script("ctl", "rm /etc/ephio/policy.yaml; ephio reload").ok();
+        eventually(() -> lab.exec("ephio", "workspace", "delete", "far").ok());
+        eventually(() -> assertThat(lab.traces()).isEmpty());
+    }
+
+    @Test
+    void aJobRunsBesideItsWorkspaceWithinItsOwnConstraints() {
+        Job job = Job.submit(lab, FAR + "true", "--constraint=big", "--exclude=cn10");
+        job.awaitState("COMPLETED");
+        assertThat(job.field("NodeList")).as(job::describe).isEqualTo("cn11");
+        assertThat(job.field("Feature")).isEqualTo("big");
+        assertThat(lab.exec("ephio", "explain", job.id()).ok())
+                .contains("pin: cn[09-12]", "Slurm's own choice: cn02", "gain: ", "0 trunk hops");
+    }
+
+    @Test
+    void aPinnedLeafThatStaysBusyIsLeftAndTheOwnersListSurvivesACrash() {
+        Job busy = Job.submit(lab, "sleep infinity", "--hold", "--exclusive", "--nodes=4", "--nodelist=cn[09-12]");
+        // Their begin times keep both jobs pending once they are pinned.
+        Job leaver = Job.submit(lab, FAR + "true", "--begin=now+300");
+        Job waiter = Job.submit(lab, FAR + "true", "--begin=now+300", "--exclude=cn12");
+        eventually(() -> assertThat(leaver.describe()).contains("ExcNodeList=cn[01-08]\n"));
+        eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn[01-08,12]\n"));
+        busy.scontrol("release");
+        busy.awaitState("RUNNING");
+        lab.exec("scontrol", "update", "JobId=" + leaver.id(), "StartTime=now").ok();
+        lab.run("crash", "server").ok();
+
+        leaver.awaitState("COMPLETED");
+        assertThat(leaver.field("NodeList")).matches("cn0[1-8]");
+        assertThat(lab.exec("ephio", "explain", leaver.id()).ok())
+                .containsPattern("pin (widened|dropped)")
+                .contains("2 trunk hops");
+        eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn12\n"));
+        waiter.assertPendingAndNotHeld();
+        waiter.cancel();
+        busy.cancel();
+        busy.awaitState("CANCELLED");
+    }
+}

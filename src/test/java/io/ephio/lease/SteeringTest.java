@@ -1,0 +1,209 @@
+package io.ephio.lease;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ephio.lease.Answer.Verdict;
+import io.ephio.protocol.LeaseList;
+import io.ephio.units.Hostlist;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SteeringTest extends Scenario {
+    private static final String FAR = "workspace name=far";
+    /** All that one data node can promise, and more than a trunk can. */
+    private static final String GUARANTEED = "shared size=10B bandwidth=9GB/s qos=premium";
+
+    @BeforeEach
+    void aWorkspaceIsOnTheThirdLeaf() {
+        submit(1, FAR + " size=100B").run("cn9").finish();
+    }
+
+    private ScriptedJob admitted(int nodes, String request, String own) {
+        ScriptedJob job = submit(nodes, request).exclude(own);
+        assertThat(job.admitted()).as(() -> job.lease().summary()).isTrue();
+        return job;
+    }
+
+    private static String explanation(ScriptedJob job) {
+        return String.join("\n", job.lease().explanation());
+    }
+
+    @Test
+    void aJobIsPinnedBesideItsWorkspaceAndKeepsItsOwnList() {
+        var job = admitted(2, FAR, "cn10");
+        assertThat(job.excluded()).isEqualTo("cn[1-8,10]");
+        job.start("cn9,cn11");
+        assertThat(explanation(job)).contains("pin: cn[9-12]", "gain: ", "0 trunk hops");
+    }
+
+    @Test
+    void aJobIsPinnedBesideItsCachedDataset() {
+        var first = submit(1, "dataset from=data");
+        rig.standings.put(2L, new Standing(100, 1, "cn5", 0));
+        first.run("cn5").finish();
+        assertThat(admitted(1, "dataset from=data", "").excluded()).isEqualTo("cn[1-4,9-12]");
+    }
+
+    @Test
+    void aJobIsPinnedBesideItsStagedScratch() {
+        var job = submit(2, "scratch size=10B; stage-in from=in to=scratch:");
+        rig.standings.put(2L, new Standing(100, 1, "cn[5-6]", 0));
+        assertThat(job.admitted()).isTrue();
+        assertThat(job.excluded()).isEqualTo("cn[1-4,9-12]");
+    }
+
+    @Test
+    void aJobThatGainsNothingIsLeftAlone() {
+        assertThat(admitted(2, "scratch size=10B", "cn12").excluded()).isEqualTo("cn12");
+    }
+
+    @Test
+    void aJobIsNotSentToBusyNodesAndIsToldWhatTheDistanceCosts() {
+        rig.busy.addAll(Hostlist.expand("cn[9-12]"));
+        var job = admitted(1, FAR, "");
+        assertThat(job.excluded()).isEmpty();
+        job.start("cn1");
+        assertThat(explanation(job)).contains("not steered", "2 trunk hops", "trunk-hops");
+    }
+
+    @Test
+    void jobsAreNotPinnedToTheSameFreeNodes() {
+        assertThat(admitted(4, FAR, "").excluded()).isEqualTo("cn[1-8]");
+        assertThat(admitted(4, FAR, "").excluded()).isEmpty();
+    }
+
+    @Test
+    void aPinThatMightBeImpossibleIsNotMade() {
+        rig.obstacles.put(2L, "the job has --contiguous");
+        var job = admitted(1, FAR, "");
+        assertThat(job.excluded()).isEmpty();
+        assertThat(explanation(job)).contains("not steered: the job has --contiguous");
+    }
+
+    @Test
+    void thePolicyCanTurnItOff() throws IOException {
+        var pinned = admitted(1, FAR, "");
+        policy("steering: off");
+        assertThat(admitted(1, FAR, "").excluded()).isEmpty();
+        assertThat(pinned.excluded()).isEmpty();
+    }
+
+    @Test
+    void aPinWidensAndIsGoneWithinTheBoundAlsoAcrossCrashes() {
+        var job = admitted(1, FAR, "cn1");
+        rig.busy.addAll(Hostlist.expand("cn[5-12]"));
+        rig.crash();
+        rig.pass(Duration.ofSeconds(30));
+        assertThat(job.excluded()).isEqualTo("cn[1,5-8]");
+        rig.now += 30_000;
+        rig.call(() -> {});
+        rig.crash();
+        rig.settle();
+        assertThat(job.excluded()).isEqualTo("cn1");
+        assertThat(explanation(job)).contains("pin widened", "pin dropped");
+    }
+
+    @Test
+    void anOwnersLaterListStands() {
+        var cleared = admitted(1, FAR, "").exclude("");
+        var changed = admitted(1, FAR, "cn1").exclude("cn9");
+        rig.crash();
+        rig.settle();
+        assertThat(cleared.excluded()).isEmpty();
+        rig.pass(Duration.ofSeconds(30));
+        rig.pass(Duration.ofMinutes(1));
+        assertThat(cleared.excluded()).isEmpty();
+        assertThat(changed.excluded()).isEqualTo("cn9");
+    }
+
+    @Test
+    void aJobThatIsRequeuedAfterItsLeaseEndedGetsItsOwnListBack() {
+        var job = admitted(1, FAR, "cn1").run("cn9");
+        job.finish();
+        assertThat(job.excluded()).isEqualTo("cn[1-8]");
+        rig.crash();
+        rig.busy.addAll(Hostlist.expand("cn[9-12]"));
+        job.nextAttempt();
+        assertThat(job.admitted()).isTrue();
+        assertThat(job.excluded()).isEqualTo("cn1");
+    }
+
+    @Test
+    void aLeaseThatEndsGivesAPendingJobItsOwnListBack() {
+        var job = admitted(1, "workspace name=far", "cn1");
+        job.tellEnd(Ending.Cause.HURRY);
+        rig.pass(Duration.ofMinutes(1));
+        assertThat(job.excluded()).isEqualTo("cn1");
+    }
+
+    @Test
+    void anAbsentSlurmrestdDelaysNobody() {
+        rig.sighted = false;
+        assertThat(admitted(1, FAR, "").excluded()).isEmpty();
+    }
+
+    @Test
+    void aSlurmrestdThatHangsCostsOneJobAMoment() {
+        List<Job> jobs = List.of(Rig.job(7, 1, Rig.user(1), 1, 1, FAR), Rig.job(8, 1, Rig.user(1), 1, 1, FAR));
+        ControllerCalls calls = rig.life.controller();
+        rig.now += 1000;
+        rig.call(() -> calls.waiting(jobs.get(0), new Standing(1, 1, "", 0)));
+        assertThat(rig.life.steerer().ask()).containsExactly(jobs.get(0));
+        assertThat(calls.admission(jobs.get(0))).isEqualTo(Answer.SOON);
+        rig.now += Steerer.MOMENT.toMillis();
+        rig.call(() -> calls.waiting(jobs.get(1), new Standing(1, 1, "", 0)));
+        assertThat(jobs).allMatch(job -> calls.admission(job).verdict() == Verdict.READY);
+    }
+
+    @Test
+    void guaranteesArePinnedWhereTheyHoldOrWait() {
+        List<ScriptedJob> bound =
+                Stream.generate(() -> admitted(1, GUARANTEED, "")).limit(3).toList();
+        var fourth = submit(1, GUARANTEED);
+        assertThat(fourth.admitted()).isFalse();
+        assertThat(fourth.notice().comment()).startsWith("waiting: no nodes on which its guarantee holds");
+        rig.crash();
+        rig.pass(Duration.ofHours(1));
+        for (ScriptedJob job : bound) {
+            List<String> allowed = Rig.NODES.stream()
+                    .filter(node -> !Hostlist.expand(job.excluded()).contains(node))
+                    .toList();
+            assertThat(allowed).hasSize(1);
+            job.run(allowed.get(0));
+        }
+        assertThat(bound.stream().flatMap(job -> job.lease().shards().stream()).map(LeaseList.Shard::dataNode))
+                .containsExactlyInAnyOrder("dn1", "dn2", "dn3");
+        assertThat(fourth.admitted()).isFalse();
+        bound.get(0).finish();
+        rig.pass(Duration.ofSeconds(5));
+        assertThat(fourth.admitted()).isTrue();
+    }
+
+    @Test
+    void aGuaranteeWaitsForTheOnlyLeafWhereItHolds() {
+        rig.busy.addAll(Hostlist.expand("cn[9-12]"));
+        var job = admitted(1, FAR + " bandwidth=9GB/s qos=premium", "");
+        rig.pass(Duration.ofHours(1));
+        assertThat(Hostlist.expand(job.excluded())).hasSize(11).containsAll(Hostlist.expand("cn[1-8]"));
+    }
+
+    @Test
+    void jobsFarBackStopPollingAndAreKeptBackUntilTheirTurn() {
+        var filler = submit(2, "scratch size=1000B").run("cn1,cn5");
+        List<ScriptedJob> queue = Stream.generate(() -> submit(1, "shared size=950B"))
+                .limit(Backlog.MOST_POLLING + 1)
+                .toList();
+        ScriptedJob last = queue.get(Backlog.MOST_POLLING);
+        assertThat(queue.stream().filter(ScriptedJob::admitted)).containsExactly(last);
+        assertThat(last.lease().phase()).isEqualTo("waiting");
+        assertThat(last.notice().beginTime()).isGreaterThan(rig.now / 1000);
+        queue.subList(0, Backlog.MOST_POLLING).forEach(job -> job.tellEnd(Ending.Cause.HURRY));
+        filler.finish();
+        assertThat(last.lease().phase()).isEqualTo("admitted");
+        assertThat(last.notice().beginTime()).isZero();
+    }
+}
