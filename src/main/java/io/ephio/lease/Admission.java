@@ -139,7 +139,13 @@ final class Admission {
         if (obstacle.isPresent()) {
             return obstacle;
         }
-        Entrance.Result result = new Claims().add(round.promised).add(own).fit(round.rooms)
+        boolean fits = new Claims().add(round.promised).add(own).fit(round.rooms);
+        if (fits && entrance.lingers(lease, needs)) {
+            round.promised.add(own);
+            round.quotas.charge(user, lease.job.account(), own.bytes());
+            return Optional.empty();
+        }
+        Entrance.Result result = fits
                 ? entrance.enter(lease, needs, nodes, round.promised, round.quotas)
                 : new Entrance.Result(own, "");
         if (lease.phase != Phase.WAITING) {

@@ -30,6 +30,7 @@ final class Entrance {
     private final Datasets datasets;
     private final Supply supply;
     private final Staging staging;
+    private final Foresight foresight;
 
     Entrance(
             Books books,
@@ -38,7 +39,8 @@ final class Entrance {
             Surveys surveys,
             Datasets datasets,
             Supply supply,
-            Staging staging) {
+            Staging staging, Foresight foresight) {
+this.foresight = foresight;
         this.books = books;
         this.agents = agents;
         this.space = space;
@@ -46,6 +48,11 @@ final class Entrance {
         this.datasets = datasets;
         this.supply = supply;
         this.staging = staging;
+    }
+
+    /** Whether a lease whose turn has come must keep its place for a moment, until its leaves can be chosen. */
+    boolean lingers(Lease lease, Needs needs) {
+        return !needs.staged().isEmpty() && foresight.isAwaited(lease);
     }
 
     /** @throws CannotBeDone if the lease can never enter */
@@ -92,17 +99,17 @@ final class Entrance {
         return new Result(all, "");
     }
 
-    /** Near the nodes that Slurm plans for the job, if it does. */
+    /** Near the nodes that the job is expected to get, if that is known. */
     private Decision place(Lease lease, Needs needs, int nodes, Ledger ledger) {
         Placer placer = books.site().placer();
         Conditions conditions = agents.conditions(lease.avoided)
                 .withHeld(Maps.transformValues(
                         needs.datasets(),
                         data -> data.replicas().stream().map(Volume::dataNode).collect(Collectors.toSet())));
-        String planned = lease.standing.plannedNodes();
-        if (!planned.isEmpty()
-                && Hostlist.count(planned) == nodes
-                && placer.place(needs.staged(), Hostlist.expand(planned), ledger, conditions)
+        List<String> expected = foresight.nodes(lease, needs, ledger);
+        boolean perNode = needs.staged().stream().anyMatch(service -> service.kind().perNode());
+        if ((perNode ? expected.size() == nodes : !expected.isEmpty())
+                && placer.place(needs.staged(), expected, ledger, conditions)
                         instanceof Placement near) {
             return near;
         }

@@ -44,8 +44,12 @@ final class Holds {
     /** Where the service's data is, as the placer takes it. */
     List<Shard> shards(Lease lease, String service) {
         return of(lease, service).stream()
-                .map(volume -> Shard.space(service, volume.dataNode(), 1, volume.sizeBytes()))
+                .map(volume -> shard(service, volume))
                 .toList();
+    }
+
+    static Shard shard(String service, Volume volume) {
+        return Shard.space(service, volume.dataNode(), 1, volume.sizeBytes());
     }
 
     Set<Lease> holders(UUID volume) {

@@ -91,13 +91,15 @@ public final class LifeCycle {
         var relief = new Relief(volumes, holds, space, datasets, deferrals);
         Supplier<Quotas> quotas = () -> new Quotas(books.site(), leases, volumes, holds, space);
         var inventory = new Inventory(leases, agents, workspaces, datasets, surveys);
-        var entrance = new Entrance(books, agents, space, surveys, datasets, supply, staging);
+        var wishes = new Wishes(books, leases, holds, agents);
+        var foresight = new Foresight(books, leases, wishes);
+        var entrance = new Entrance(books, agents, space, surveys, datasets, supply, staging, foresight);
         admission = new Admission(books, leases, space, inventory, quotas, relief, deferrals, entrance, ending);
         var siting = new Siting(books, leases, holds, agents, space);
         var provisioning =
                 new Provisioning(books, leases, volumes, holds, agents, workspaces, siting, supply, grants, ending);
         notices = new Notices(leases, world.scheduler, world.writer);
-        steerer = new Steerer(books, leases, new Wishes(books, leases, holds, agents), notices, ending);
+        steerer = new Steerer(books, leases, wishes, foresight, notices, ending);
         controller = new ControllerCalls(books, leases, ending, notices, deferrals, world.mountRoot);
         compute = new ComputeCalls(leases, volumes, grants, ending);
         workspaceCalls = new WorkspaceCalls(books, volumes, holds, agents, space, workspaces, supply, relief, quotas);

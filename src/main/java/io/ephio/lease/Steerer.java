@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Pins admitted jobs to the nodes that the placer chose for them, and lets them go when that takes too long. Only a
@@ -29,17 +30,20 @@ public final class Steerer {
     /** Between two looks for the same job. */
     private static final Duration PAUSE = Duration.ofSeconds(5);
 
+    private static final String TURNED_OFF = "not steered: the policy turns steering off";
     private static final int MOST_IN_BATCH = 50;
 
     private final Books books;
     private final Leases leases;
     private final Wishes wishes;
+    private final Foresight foresight;
     private final Notices notices;
     private final Ending ending;
     /** Of the question that Slurm has yet to answer; otherwise 0. */
     private long askedMillis;
 
-    Steerer(Books books, Leases leases, Wishes wishes, Notices notices, Ending ending) {
+    Steerer(Books books, Leases leases, Wishes wishes, Foresight foresight, Notices notices, Ending ending) {
+this.foresight = foresight;
         this.books = books;
         this.leases = leases;
         this.wishes = wishes;
@@ -77,7 +81,7 @@ public final class Steerer {
                     pin.stage = Stage.SEEKING;
                     leases.changed(lease);
                 } else if (!policy().enabled()) {
-                    loosen(lease, "not steered: the policy turns steering off");
+                    loosen(lease, TURNED_OFF);
                 } else if (stalled || leases.overdue(lease, MOMENT)) {
                     loosen(lease, "not steered: Slurm did not say in time which nodes are free");
                 }
@@ -110,8 +114,7 @@ public final class Steerer {
 
     /** The jobs whose openings are wanted now. If there are any, {@link #steer} must follow. */
     public List<Job> ask() {
-        List<Job> jobs = leases.in(Phase.ADMITTED).stream()
-                .filter(this::isDue)
+        List<Job> jobs = Stream.concat(leases.in(Phase.ADMITTED).stream().filter(this::isDue), foresight.wanting().stream())
                 .sorted(Comparator.<Lease>comparingLong(lease -> lease.pin.lookMillis)
                         .thenComparing(Admission.PRIORITY))
                 .limit(MOST_IN_BATCH)
@@ -135,8 +138,11 @@ public final class Steerer {
     public void steer(List<Job> asked, Map<Long, Opening> openings) {
         askedMillis = 0;
         Map<Lease, Opening> batch = new LinkedHashMap<>();
-        asked.stream()
+        List<Lease> current = asked.stream()
                 .flatMap(job -> leases.latest(job.id()).filter(lease -> lease.job.attempt() == job.attempt()).stream())
+                .toList();
+        current.forEach(lease -> foresight.answer(lease, openings.get(lease.job.id())));
+        current.stream()
                 .filter(lease -> lease.phase == Phase.ADMITTED && isDue(lease))
                 .sorted(Admission.PRIORITY)
                 .forEach(lease -> {
@@ -194,6 +200,8 @@ public final class Steerer {
             }
         } else if (!opening.obstacle().isEmpty()) {
             loosen(lease, "not steered: " + opening.obstacle());
+        } else if (!policy().enabled()) {
+            loosen(lease, TURNED_OFF);
         } else if (!choice.worthPinning()) {
             loosen(lease, "not steered: no other nodes at hand gain enough over " + Hostlist.compress(choice.nodes()));
         } else {

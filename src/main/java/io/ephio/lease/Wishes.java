@@ -8,7 +8,9 @@ import io.ephio.placement.Shard;
 import io.ephio.placement.Wish;
 import io.ephio.request.Service;
 import io.ephio.units.Hostlist;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,14 +43,11 @@ final class Wishes {
     /** The batch is in order of priority. A guarantee that no node at hand can keep is tried on busy nodes too. */
     Map<Lease, Choice> solve(Map<Lease, Opening> batch) {
         Ledger ledger = books.ledger().copy();
-        Set<String> spokenFor = new HashSet<>();
+        Set<String> spokenFor = spokenFor(batch.keySet());
         for (Lease other : leases.within(Phase.ADMITTED, Phase.PLACING)) {
             // A bound job that finds nothing better keeps what it has, so nobody may be promised that meanwhile.
             if (!batch.containsKey(other) || other.pin.stage == Pin.Stage.BOUND) {
                 other.pin.traffic.forEach(ledger::book);
-            }
-            if (!batch.containsKey(other)) {
-                spokenFor.addAll(names(other.pin.expected));
             }
         }
         Map<Lease, Wish> together = new LinkedHashMap<>();
@@ -65,6 +64,34 @@ final class Wishes {
             }
         });
         return choices;
+    }
+
+    /** The best nodes for a lease that holds nothing yet; empty if too few are at hand. */
+    List<String> foresee(Lease lease, Needs needs, Opening opening, Ledger ledger) {
+        List<Service> services = new ArrayList<>(needs.staged());
+        services.addAll(needs.later());
+        List<Shard> held = new ArrayList<>();
+        needs.attached().forEach((name, workspace) -> {
+            services.add(Inventory.sized(lease.service(name), workspace.sizeBytes()));
+            held.add(Holds.shard(name, workspace));
+        });
+        needs.datasets().forEach((name, data) -> data.replicas().forEach(copy -> held.add(Holds.shard(name, copy))));
+        Wish bare = atHand(lease, opening, spokenFor(Set.of()));
+        // A job that cannot be pinned will get Slurm's own choice.
+        List<String> candidates = opening.obstacle().isEmpty() ? bare.candidates() : bare.forecast();
+        var wish = new Wish(bare.id(), services, bare.nodes(), candidates, bare.forecast(), held, bare.end());
+        return books.site().placer().coAllocate(List.of(wish), ledger, conditions(lease.avoided)).get(0).nodes();
+    }
+
+    private Set<String> spokenFor(Set<Lease> batch) {
+        return leases.within(Phase.ADMITTED, Phase.PLACING).stream()
+                .filter(other -> !batch.contains(other))
+                .flatMap(other -> names(other.pin.expected).stream())
+                .collect(Collectors.toSet());
+    }
+
+    private Conditions conditions(Set<String> avoided) {
+        return agents.conditions(avoided).during(leases.now() / 1000, Conditions.NEVER);
     }
 
     private void alone(Lease lease, Wish atHand, Opening opening, Ledger ledger, Map<Lease, Choice> choices) {
@@ -90,10 +117,9 @@ final class Wishes {
     }
 
     private void solve(Map<Lease, Wish> wishes, Ledger ledger, Map<Lease, Choice> choices) {
-        Conditions conditions = agents.conditions(Set.of()).during(leases.now() / 1000, Conditions.NEVER);
         var answers = books.site()
                 .placer()
-                .coAllocate(List.copyOf(wishes.values()), ledger, conditions)
+                .coAllocate(List.copyOf(wishes.values()), ledger, conditions(Set.of()))
                 .iterator();
         for (Lease lease : wishes.keySet()) {
             Choice choice = answers.next();

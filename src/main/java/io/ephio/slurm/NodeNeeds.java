@@ -25,8 +25,8 @@ final class NodeNeeds {
     private static final Set<String> AT_HAND = Set.of("IDLE", "MIXED", "COMPLETING", "CLOUD", "DYNAMIC_NORM");
     private static final Set<String> IN_TIME =
             Set.of("ALLOCATED", "PLANNED", "POWERED_DOWN", "POWERING_DOWN", "POWERING_UP");
-    /** Slurm's 16-bit mark for "not set". */
-    private static final long UNSET = 0xfffe;
+    /** What {@code thread_spec} reads when no cores or threads are set aside. */
+    private static final long NO_SPEC = 0x7ffe;
 
     private final JobInfo job;
     private final boolean exclusive;
@@ -104,7 +104,7 @@ final class NodeNeeds {
         found.put("a heterogeneous layout", number(job.getHetJobId()) > 0);
         found.put(
                 "a layout of sockets, cores or threads",
-                (coreSpec > 0 && coreSpec < UNSET / 2)
+                (coreSpec > 0 && coreSpec != NO_SPEC)
                         || Stream.of(
                                         job.getSocketsPerNode(),
                                         job.getCoresPerSocket(),

@@ -54,6 +54,8 @@ class SteeringIT {
         // Their begin times keep both jobs pending once they are pinned.
         Job leaver = Job.submit(lab, FAR + "true", "--begin=now+300");
         Job waiter = Job.submit(lab, FAR + "true", "--begin=now+300", "--exclude=cn12");
+        // Slurm sets such jobs up only along with one that could start.
+        Job.submit(lab, Job.SCRATCH + "true", "--nodelist=cn01");
         eventually(() -> assertThat(leaver.describe()).contains("ExcNodeList=cn[01-08]\n"));
         eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn[01-08,12]\n"));
         busy.scontrol("release");

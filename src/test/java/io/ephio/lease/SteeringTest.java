@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class SteeringTest extends Scenario {
     private static final String FAR = "workspace name=far";
     /** All that one data node can promise, and more than a trunk can. */
-    private static final String GUARANTEED = "shared size=10B bandwidth=9GB/s qos=premium";
+    private static final String GUARANTEED = "shared size=10B bw=9GB/s qos=premium";
 
     @BeforeEach
     void aWorkspaceIsOnTheThirdLeaf() {
@@ -42,18 +42,16 @@ class SteeringTest extends Scenario {
 
     @Test
     void aJobIsPinnedBesideItsCachedDataset() {
-        var first = submit(1, "dataset from=data");
-        rig.standings.put(2L, new Standing(100, 1, "cn5", 0));
-        first.run("cn5").finish();
+        submit(1, "dataset from=data").exclude("cn[1-4,9-12]").run("cn5").finish();
         assertThat(admitted(1, "dataset from=data", "").excluded()).isEqualTo("cn[1-4,9-12]");
     }
 
     @Test
-    void aJobIsPinnedBesideItsStagedScratch() {
-        var job = submit(2, "scratch size=10B; stage-in from=in to=scratch:");
-        rig.standings.put(2L, new Standing(100, 1, "cn[5-6]", 0));
-        assertThat(job.admitted()).isTrue();
-        assertThat(job.excluded()).isEqualTo("cn[1-4,9-12]");
+    void dataIsStagedOnTheLeafThatTheJobIsThenPinnedTo() {
+        var job = admitted(2, FAR + "; scratch size=10B; stage-in from=in to=scratch:", "");
+        assertThat(job.excluded()).isEqualTo("cn[1-8]");
+        job.start("cn[9-10]");
+        assertThat(job.lease().shards()).extracting(LeaseList.Shard::dataNode).containsOnly("dn3");
     }
 
     @Test
@@ -133,10 +131,10 @@ class SteeringTest extends Scenario {
     }
 
     @Test
-    void aLeaseThatEndsGivesAPendingJobItsOwnListBack() {
-        var job = admitted(1, "workspace name=far", "cn1");
-        job.tellEnd(Ending.Cause.HURRY);
-        rig.pass(Duration.ofMinutes(1));
+    void aRequeuedJobGetsItsOwnListBackWhenItsLeaseEnds() {
+        var job = admitted(1, FAR, "cn1").run("cn9");
+        rig.progress.put(2L, Scheduler.Progress.PENDING);
+        rig.settle();
         assertThat(job.excluded()).isEqualTo("cn1");
     }
 
@@ -186,7 +184,7 @@ class SteeringTest extends Scenario {
     @Test
     void aGuaranteeWaitsForTheOnlyLeafWhereItHolds() {
         rig.busy.addAll(Hostlist.expand("cn[9-12]"));
-        var job = admitted(1, FAR + " bandwidth=9GB/s qos=premium", "");
+        var job = admitted(1, FAR + " bw=9GB/s qos=premium", "");
         rig.pass(Duration.ofHours(1));
         assertThat(Hostlist.expand(job.excluded())).hasSize(11).containsAll(Hostlist.expand("cn[1-8]"));
     }
