@@ -4,12 +4,9 @@
 
 package.path = "/usr/share/ephio/slurm-config/lua/?.lua;" .. package.path
 
-local Attempt = require "ephio.attempt"
+local Attempts = require "ephio.attempts"
 local server = require "ephio.server"
 local settings = require "ephio.settings"
-
--- The number of Slurm's reason JobLaunchFailure.
-local FAIL_LAUNCH = 23
 
 -- The bits above the state are flags.
 local function is_pending(job_info)
@@ -44,7 +41,11 @@ function slurm_bb_job_process(script, uid, gid, job_info)
 end
 
 function slurm_bb_setup(id, uid, gid, pool, size, script, job_info)
-    local begun, problem = Attempt.begin(script)
+    local attempts = Attempts.of(id, script)
+    if not attempts then
+        return slurm.ERROR, "ephio: 'scontrol show config' does not give StateSaveLocation"
+    end
+    local begun, problem = attempts:begin()
     if not begun then
         return slurm.ERROR, "ephio: " .. problem
     end
@@ -52,7 +53,8 @@ function slurm_bb_setup(id, uid, gid, pool, size, script, job_info)
 end
 
 function slurm_bb_test_data_in(id, script, uid, gid, job_info)
-    local attempt = Attempt.current(script)
+    local attempts = Attempts.of(id, script)
+    local attempt = attempts and attempts:current()
     if not attempt then
         -- Polls go on after teardown. Success would mark a cancelled job as staged, and Slurm would never purge it.
         if is_pending(job_info) then
@@ -61,30 +63,31 @@ function slurm_bb_test_data_in(id, script, uid, gid, job_info)
         return slurm.ERROR, "ephio: the job has ended"
     end
     local verdict, variables = server.ask("admit", server.job(attempt, job_info))
-    if verdict == "ready" and Attempt.save_variables(script, variables) then
+    if verdict == "ready" and attempts:save_variables(variables) then
         return slurm.SUCCESS
-    elseif verdict == "gone" and Attempt.current(script) == attempt and job_info.job_state == 0 then
+    elseif verdict == "gone" and attempts:current() == attempt and job_info.job_state == 0 then
         -- The server has ended a lease whose job still waits, so the job needs a new one.
-        Attempt.begin(script)
+        attempts:begin()
     end
     return busy()
 end
 
 -- Under slurmctld's locks: no network. An error here would leave the job stuck, so pre_run reports any trouble.
 function slurm_bb_paths(id, script, path_file, uid, gid, job_info)
-    Attempt.export_variables(script, path_file)
+    Attempts.of(id, script):export_variables(path_file)
     return slurm.SUCCESS
 end
 
 -- An error requeues the job, and drains no node.
 function slurm_bb_pre_run(id, script, uid, gid, job_info)
-    local attempt = Attempt.current(script)
-    if not Attempt.has_exported(script) then
+    local attempts = Attempts.of(id, script)
+    local attempt = attempts:current()
+    if not attempts:has_exported() then
         return slurm.ERROR, "ephio: cannot write the job's variables under StateSaveLocation"
     end
     local deadline = os.time() + tonumber(settings.get("EPHIO_HOOK_PATIENCE"))
     local reason = "the job has ended"
-    while attempt and Attempt.current(script) == attempt do
+    while attempt and attempts:current() == attempt do
         local verdict, text = server.ask("start", server.job(attempt, job_info))
         if verdict == "ready" then
             return slurm.SUCCESS
@@ -98,14 +101,19 @@ function slurm_bb_pre_run(id, script, uid, gid, job_info)
     return slurm.ERROR, "ephio: " .. reason
 end
 
--- Slurm runs the stage-out hooks also for a job whose launch failed, as after a site's own Prolog has.
+-- Slurm runs the stage-out hooks also after a failed Prolog. If that one ran before ours, the server has heard of no
+-- mounts. If it ran later, only this tells, and not for a batch job's first node: Slurm then records "exit 1".
 local function never_launched(job_info)
-    return job_info.state_reason == FAIL_LAUNCH or (job_info.state_desc or ""):find("launch failed", 1, true)
+    return job_info.exit_code == slurm.ESLURMD_PROLOG_FAILED
 end
 
 -- An error shows its reason in `scontrol show job`. The server keeps the data, whatever Slurm does next.
 function slurm_bb_test_data_out(id, script, uid, gid, job_info)
-    local attempt = Attempt.current(script)
+    local attempts = Attempts.of(id, script)
+    if not attempts then
+        return busy()
+    end
+    local attempt = attempts:current()
     if not attempt then
         return slurm.SUCCESS
     end
@@ -114,7 +122,7 @@ function slurm_bb_test_data_out(id, script, uid, gid, job_info)
     if not verdict or verdict == "busy" then
         return busy()
     end
-    Attempt.close(script)
+    attempts:close()
     if verdict == "failed" and not is_pending(job_info) then
         return slurm.ERROR, "ephio: " .. reason
     end
@@ -123,9 +131,10 @@ end
 
 -- If the server misses this call, it learns from Slurm that the job is over.
 function slurm_bb_job_teardown(id, script, hurry, uid, gid)
-    local attempt = Attempt.current(script)
+    local attempts = Attempts.of(id, script)
+    local attempt = attempts:current()
     if attempt then
-        Attempt.close(script)
+        attempts:close()
         server.ask("end", {job_id = id, attempt = attempt, cause = hurry == "true" and "HURRY" or "ORDINARY"})
     end
     return slurm.SUCCESS
