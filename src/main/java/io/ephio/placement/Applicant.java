@@ -18,9 +18,14 @@ final class Applicant {
     /** By leaf, what each node there would pay to reach the data that the job has already. */
     final double[] pull;
 
+    /** What each node pays for being one hop further from the others. */
+    final double hopPrice;
+
+    /** By their numbers. */
+    final BitSet candidates = new BitSet();
+
     private final Network network;
     private final Leaves leaves;
-    private final BitSet candidates = new BitSet();
 
     /** The hosts' numbers, in the wish's order. */
     private final int[] order;
@@ -53,12 +58,22 @@ final class Applicant {
             rate += demand.nodeRate();
         }
         nodeRate = rate;
+        hopPrice = policy.steering().compactness() * network.neighbourhoods().evenShare();
     }
 
-    double pull(Siting siting) {
-        return IntStream.range(0, siting.leaves.length)
+    long totalRate() {
+        return nodeRate * wish.nodes();
+    }
+
+    Offer offer(Siting siting) {
+        double toData = IntStream.range(0, siting.leaves.length)
                 .mapToDouble(i -> pull[siting.leaves[i]] * siting.counts[i])
                 .sum();
+        return new Offer(siting, spreadPrice(siting.spread), (long) toData);
+    }
+
+    long spreadPrice(double hops) {
+        return (long) (hopPrice * wish.nodes() * hops);
     }
 
     boolean mayUse(String node) {
@@ -99,12 +114,7 @@ final class Applicant {
         if (hosts.cardinality() == wish.nodes() && !hosts.intersects(taken)) {
             return Optional.of(new Berth(Siting.of(network, wish.forecast()), hosts));
         }
-        return within(IntStream.range(0, leaves.count()).toArray(), taken);
-    }
-
-    /** What Slurm would pick on these leaves. */
-    Optional<Berth> within(int[] allowed, BitSet taken) {
-        return BestFit.within(leaves, allowed, free(taken), wish.nodes())
+        return BestFit.within(leaves, IntStream.range(0, leaves.count()).toArray(), free(taken), wish.nodes())
                 .map(siting -> new Berth(siting, hosts(siting, taken)));
     }
 

@@ -44,7 +44,7 @@ final class BestFit {
                     .toList();
             pods.forEach(pod -> fit.fill(Ints.toArray(pod.leaves())));
         }
-        return fit.needed > 0 ? Optional.empty() : Optional.of(new Siting(all, fit.taken));
+        return fit.needed > 0 ? Optional.empty() : Optional.of(Siting.of(all, open, fit.taken));
     }
 
     private record Pod(int room, List<Integer> leaves) {}

@@ -2,53 +2,55 @@ package io.ephio.placement;
 
 import io.ephio.units.Hostlist;
 import io.ephio.units.Rates;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Chooses compute nodes and shards for a batch of wishes. Each in turn compares Slurm's own choice with a shortlist,
- * by the cost of real shards on a ledger that holds those of the wishes before it.
+ * Chooses compute nodes and shards for a batch of wishes. Once the {@link Batch} has settled their leaves, each in turn
+ * compares those, the next best and Slurm's own choice, by real shards on a ledger that holds the wishes before it.
  */
 final class CoAllocation {
-    private static final int SHORTLIST = 5;
-
-    /** A berth with the price of its siting, and its shards' greedy start. */
-    private record Bid(Berth berth, List<String> nodes, double price, Draft draft) {
-        double cost() {
-            return draft.isFeasible() ? price + draft.tally.cost() : Double.POSITIVE_INFINITY;
-        }
-    }
+    private static final int MOST_BIDS = 5;
 
     private final Placer placer;
     private final Policy policy;
+    private final Steering steering;
     private final Ledger ledger;
     private final Network network;
     private final List<Applicant> applicants;
-    private final Heat heat;
-    private final double hopPrice;
+    private final Batch batch;
     private final BitSet taken = new BitSet();
 
-    /** Books the shards in {@code ledger}. */
     CoAllocation(Placer placer, Policy policy, List<Wish> wishes, Ledger ledger, Conditions conditions) {
         this.placer = placer;
         this.policy = policy;
-        this.ledger = ledger;
+        // Shards are booked only for the sake of later wishes, so a single one spares the copy.
+        this.ledger = wishes.size() > 1 ? ledger.copy() : ledger;
+        steering = policy.steering();
         network = ledger.network();
         applicants = wishes.stream()
                 .map(wish -> new Applicant(wish, network, policy, conditions))
                 .toList();
         long medianEnd = wishes.stream().mapToLong(Wish::end).sorted().toArray()[wishes.size() / 2];
-        heat = new Heat(ledger, conditions.during(conditions.now(), medianEnd));
-        hopPrice = policy.steering().compactness() * network.neighbourhoods().evenShare();
+        var heat = new Heat(ledger, conditions.during(conditions.now(), medianEnd));
+        batch = new Batch(applicants, network.leaves(), heat, steering);
     }
 
-    List<Choice> choices() {
-        return applicants.stream().map(this::choose).toList();
+    List<Choice> choices(Search search) {
+        batch.improve(search);
+        var choices = new ArrayList<Choice>();
+        for (int wish = 0; wish < applicants.size(); wish++) {
+            choices.add(choose(wish));
+        }
+        return choices;
     }
 
-    private Choice choose(Applicant applicant) {
+    private Choice choose(int index) {
+        Applicant applicant = applicants.get(index);
         Wish wish = applicant.wish;
         Optional<Berth> unsteered = applicant.unsteered(taken);
         if (unsteered.isEmpty()) {
@@ -56,62 +58,83 @@ final class CoAllocation {
                     .formatted(
                             Explainer.plural(wish.nodes(), "node"),
                             IntStream.of(applicant.free(taken)).sum());
-            return refused(wish, List.of(), new Refusal("nodes", message, false));
+            return refuse(index, List.of(), new Refusal("nodes", message, false));
         }
         Optional<Refusal> forbidden = policy.refusal(wish.services(), wish.nodes());
         if (forbidden.isPresent()) {
-            return refused(wish, network.names(unsteered.get().hosts()), forbidden.get());
+            return refuse(index, network.names(unsteered.get().hosts()), forbidden.get());
         }
-        var scout = new Scout(applicant, network.leaves(), heat, hopPrice, taken);
-        Bid own = bid(applicant, scout, unsteered.get());
-        Bid best = own;
-        Steering steering = policy.steering();
-        double asked = (double) applicant.nodeRate * wish.nodes();
-        if (steering.enabled() && !wish.services().isEmpty()) {
-            double widest = own.draft().isFeasible()
-                    ? own.berth().siting().spread + steering.mostExtraHops()
-                    : Double.MAX_VALUE;
-            double toBeat = own.cost() - steering.leastGain() * asked;
-            for (Siting siting : scout.shortlist(SHORTLIST, widest)) {
-                Bid bid = bid(applicant, scout, new Berth(siting, applicant.hosts(siting, taken)));
-                if (bid.cost() < Math.min(toBeat, best.cost())) {
-                    best = bid;
-                }
-            }
-        }
+        Bid own = bid(index, unsteered.get(), unsteered.get().siting());
+        Bid best = steering.enabled() ? best(index, own) : own;
         Decision decision = placer.place(wish.services(), best.nodes(), ledger, applicant.conditions);
         if (!(decision instanceof Placement placement)) {
-            return refused(wish, best.nodes(), forAnyNodes((Refusal) decision, applicant));
+            return refuse(index, own.nodes(), forAnyNodes((Refusal) decision, applicant));
         }
-        placement.shards().forEach(ledger::book);
+        if (index + 1 < applicants.size()) {
+            placement.shards().forEach(ledger::book);
+        }
         taken.or(best.berth().hosts());
-        heat.add(best.berth().siting(), heat.excess(applicant.nodeRate));
+        batch.settle(index, best.offer());
+        return choice(applicant, own, best, placement);
+    }
+
+    /** Where the request does not fit on Slurm's own choice, any nodes on which it does are worth a pin. */
+    private Bid best(int index, Bid own) {
+        Applicant applicant = applicants.get(index);
+        Siting usual = own.berth().siting();
+        double widest = own.draft().isFeasible() ? usual.spread + steering.mostExtraHops() : Double.MAX_VALUE;
+        double toBeat = own.cost() - steering.leastGain() * applicant.totalRate();
+        int[] free = applicant.free(taken);
+        return batch.sitings(index)
+                .flatMap(siting ->
+                        BestFit.within(network.leaves(), siting.leaves, free, applicant.wish.nodes()).stream())
+                .filter(siting -> !siting.equals(usual) && siting.spread <= widest)
+                .distinct()
+                .limit(MOST_BIDS)
+                .map(siting -> bid(index, new Berth(siting, applicant.hosts(siting, taken)), usual))
+                .filter(bid -> bid.cost() < toBeat)
+                .min(Comparator.comparingDouble(Bid::cost))
+                .orElse(own);
+    }
+
+    /** To be more compact than Slurm's {@code usual} siting earns nothing: a pin has to pay in storage. */
+    private Bid bid(int index, Berth berth, Siting usual) {
+        Applicant applicant = applicants.get(index);
+        List<String> nodes = network.names(berth.hosts());
+        Offer offer = applicant.offer(berth.siting());
+        var problem =
+                new Problem(applicant.wish.services(), Cohort.of(network, nodes), ledger, policy, applicant.conditions);
+        long price = batch.costWith(index, offer)
+                - offer.pull()
+                + applicant.spreadPrice(Math.max(0, usual.spread - berth.siting().spread));
+        return new Bid(berth, offer, nodes, price, problem.sketch());
+    }
+
+    private Choice choice(Applicant applicant, Bid own, Bid best, Placement placement) {
         boolean guaranteed = placement.shards().stream().anyMatch(Shard::guaranteed);
-        long gain = best.equals(own) ? 0 : Math.round(own.draft().isFeasible() ? own.cost() - best.cost() : asked);
+        boolean moved = !best.nodes().equals(own.nodes());
+        long gain =
+                !moved ? 0 : own.draft().isFeasible() ? Math.round(own.cost() - best.cost()) : applicant.totalRate();
         List<String> pin = IntStream.of(best.berth().siting().leaves)
                 .mapToObj(network.leaves()::hosts)
                 .flatMap(List::stream)
                 .filter(name -> network.dataNode(name) < 0 || applicant.mayUse(name))
                 .toList();
+        boolean pinned = steering.enabled() && (guaranteed || moved);
+        var lines = new ArrayList<String>();
+        if (pinned) {
+            lines.add("pin: " + Hostlist.compress(pin) + (guaranteed ? ", on which its guarantee depends" : ""));
+        } else {
+            lines.add("no pin: "
+                    + (steering.enabled() ? "other leaves would gain too little" : "the policy turns steering off"));
+        }
+        lines.add("  expected on " + best.describe());
+        if (moved) {
+            lines.add("  Slurm alone would pick " + own.describe());
+            lines.add("  gain: " + Rates.format(gain) + " in cost, counting the room left for other jobs");
+        }
         return new Choice(
-                wish.id(),
-                best.nodes(),
-                pin,
-                placement,
-                guaranteed,
-                gain,
-                steering.enabled() && (guaranteed || !best.equals(own)),
-                List.of(
-                        "pin: " + Hostlist.compress(pin),
-                        "Slurm's own choice: " + Hostlist.compress(own.nodes()),
-                        "gain: " + Rates.format(gain)));
-    }
-
-    private Bid bid(Applicant applicant, Scout scout, Berth berth) {
-        List<String> nodes = network.names(berth.hosts());
-        var problem =
-                new Problem(applicant.wish.services(), Cohort.of(network, nodes), ledger, policy, applicant.conditions);
-        return new Bid(berth, nodes, scout.price(berth.siting()), problem.start());
+                applicant.wish.id(), best.nodes(), pin, placement, guaranteed, gain, pinned, List.copyOf(lines));
     }
 
     /** What fails for ever on these nodes may fit on others, unless it fails wherever they are. */
@@ -126,8 +149,17 @@ final class CoAllocation {
                 : new Refusal(refusal.rule(), "on the nodes that it could get now, " + refusal.message(), false);
     }
 
-    private static Choice refused(Wish wish, List<String> nodes, Refusal refusal) {
+    /** A refused job does not start, so its nodes stay free for later wishes. */
+    private Choice refuse(int index, List<String> nodes, Refusal refusal) {
+        batch.settle(index, new Offer(Siting.NOWHERE, 0, 0));
         return new Choice(
-                wish.id(), nodes, List.of(), refusal, false, 0, false, List.of("not steered: " + refusal.message()));
+                applicants.get(index).wish.id(),
+                nodes,
+                List.of(),
+                refusal,
+                false,
+                0,
+                false,
+                List.of("no pin: " + refusal.message()));
     }
 }

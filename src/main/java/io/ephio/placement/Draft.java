@@ -30,8 +30,8 @@ final class Draft {
     }
 
     private static final int OPTIONS_WANTED = 2048;
-    private static final int LEAST_OPTIONS = 16;
-    private static final int MOST_OPTIONS = 64;
+    static final int LEAST_OPTIONS = 16;
+    static final int MOST_OPTIONS = 64;
     /** More than any cost, so that an option that breaks a rule comes last. */
     private static final double BREACH = 1e30;
 
@@ -45,12 +45,19 @@ final class Draft {
     private @Nullable Failure failure;
     private boolean complete = true;
 
-    Draft(Ledger ledger, Policy policy, Conditions conditions, List<Demand> demands, List<Cohort> cohorts) {
+    /** Each group begins with at most {@code breadth} data nodes. */
+    Draft(
+            Ledger ledger,
+            Policy policy,
+            Conditions conditions,
+            List<Demand> demands,
+            List<Cohort> cohorts,
+            int breadth) {
         network = ledger.network();
         tally = new Tally(ledger, policy, conditions, demands, cohorts);
         screen = new Screen(tally, conditions);
         idlest = idlest(ledger);
-        int options = Ints.constrainToRange(OPTIONS_WANTED / cohorts.size(), LEAST_OPTIONS, MOST_OPTIONS);
+        int options = Ints.constrainToRange(OPTIONS_WANTED / cohorts.size(), LEAST_OPTIONS, breadth);
         // What has the least freedom goes first.
         List<Demand> order = demands.stream()
                 .sorted(Comparator.comparing((Demand demand) -> !demand.guaranteed())
@@ -107,6 +114,28 @@ final class Draft {
             }
         }
         return Math.round(pace);
+    }
+
+    /** The trunk hops of all of a service's nodes together. */
+    long trunkHops(Demand demand) {
+        long hops = 0;
+        for (Group group : groups) {
+            for (Option option : group.demand.equals(demand) ? group.options : List.<Option>of()) {
+                for (int i = 0; i < option.ways.size(); i++) {
+                    hops += (long) option.count
+                            * group.nodesPerMember(group.cohorts.get(i))
+                            * option.ways.get(i).trunkHops();
+                }
+            }
+        }
+        return hops;
+    }
+
+    /** Shows every group the same idlest data nodes. */
+    void offerMore() {
+        IntStream.of(idlest)
+                .limit(MOST_OPTIONS)
+                .forEach(dataNode -> groups.forEach(group -> screen.offer(group, dataNode)));
     }
 
     private void nominate(Group group, int options) {

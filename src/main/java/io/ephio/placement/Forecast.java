@@ -31,8 +31,7 @@ final class Forecast {
             offered += ledger.network().bytesPerSecond(drives);
         }
         pressure = Math.min(1, Math.pow(total / offered / BUSY, 2));
-        meanNodeRate =
-                MARGIN * total / Math.max(1, ledger.network().neighbourhoods().computeNodes());
+        meanNodeRate = total / Math.max(1, ledger.network().neighbourhoods().computeNodes());
     }
 
     /** From 0 on an idle cluster to 1 on a busy one: how likely later jobs are to need the room that this one takes. */
@@ -62,7 +61,7 @@ final class Forecast {
             for (Neighbourhoods.Neighbours near :
                     ledger.network().neighbourhoods().of(resource)) {
                 double idle = near.nodes() - own.count(near.position()) - lasting(ledger.occupants(near.position()));
-                load += Math.max(0, idle) * near.share() * meanNodeRate;
+                load += Math.max(0, idle) * near.share() * MARGIN * meanNodeRate;
             }
         }
         return load;

@@ -1,5 +1,6 @@
 package io.ephio.placement;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -19,6 +20,7 @@ final class Heat {
     // By leaf, then by pod.
     private final double[] supply;
     private final long[] demand;
+    private final long[] prices;
 
     Heat(Ledger ledger, Conditions conditions) {
         Network network = ledger.network();
@@ -28,6 +30,7 @@ final class Heat {
         meanNodeRate = forecast.meanNodeRate();
         supply = new double[leaves.count() + leaves.pods().size()];
         demand = new long[supply.length];
+        prices = new long[supply.length];
         for (int position = 0; position < network.positions().size(); position++) {
             int leaf = leaves.of(position);
             double near = network.neighbourhoods().supply(position);
@@ -37,11 +40,7 @@ final class Heat {
             demand[leaf] += asked;
             demand[pod(leaf)] += asked;
         }
-    }
-
-    /** From 0 on an idle cluster to 1 on a busy one. */
-    double pressure() {
-        return pressure;
+        Arrays.setAll(prices, area -> rise(area, demand[area]));
     }
 
     /** By how much a node of this rate asks for more than a free one is expected to. */
@@ -51,19 +50,16 @@ final class Heat {
 
     /** What {@link #add} would return. */
     double price(int leaf, long rate) {
-        return pressure * (LEAF_WEIGHT * rise(leaf, rate) + POD_WEIGHT * rise(pod(leaf), rate));
+        return rise(leaf, demand[leaf] + rate) + rise(pod(leaf), demand[pod(leaf)] + rate);
     }
 
-    /** Returns the change in the price of all. Adding the negative restores the state exactly. */
-    double add(int leaf, long rate) {
-        double price = price(leaf, rate);
-        demand[leaf] += rate;
-        demand[pod(leaf)] += rate;
-        return price;
+    /** Returns the change in the price of all. Adding the negative restores the price exactly. */
+    long add(int leaf, long rate) {
+        return raise(leaf, rate) + raise(pod(leaf), rate);
     }
 
-    double add(Siting siting, long nodeRate) {
-        double price = 0;
+    long add(Siting siting, long nodeRate) {
+        long price = 0;
         for (int i = 0; i < siting.leaves.length; i++) {
             price += add(siting.leaves[i], nodeRate * siting.counts[i]);
         }
@@ -74,13 +70,19 @@ final class Heat {
         return leaves.count() + leaves.podOf(leaf);
     }
 
-    private double rise(int area, long rate) {
-        double given = Math.max(1, supply[area]);
-        return given * (curve((demand[area] + rate) / given) - curve(demand[area] / given));
+    private long raise(int area, long rate) {
+        demand[area] += rate;
+        long rise = rise(area, demand[area]);
+        prices[area] += rise;
+        return rise;
     }
 
-    private static double curve(double use) {
-        double bent = Math.max(0, Math.min(use, STEEPEST_USE));
-        return bent * bent * (bent / 3 + use - bent);
+    /** The slope is the square of the use, up to a limit. */
+    private long rise(int area, long asked) {
+        double given = Math.max(1, supply[area]);
+        double use = asked / given;
+        double bent = use < 0 ? 0 : use < STEEPEST_USE ? use : STEEPEST_USE;
+        double weight = pressure * (area < leaves.count() ? LEAF_WEIGHT : POD_WEIGHT);
+        return (long) (weight * given * bent * bent * (use - bent * 2 / 3)) - prices[area];
     }
 }

@@ -15,7 +15,7 @@ final class Neighbourhoods {
     private static final int NEAREST_KEPT = 32;
 
     private final int[][] nearest;
-    private final ListMultimap<Integer, Neighbours> neighbours = ArrayListMultimap.create();
+    private final List<List<Neighbours>> byDataNode;
     private final int[] nodes;
     private final int computeNodes;
     private final double[] supply;
@@ -26,6 +26,7 @@ final class Neighbourhoods {
         network.hosts().forEach((name, host) -> nodes[host.position()] += network.dataNode(name) < 0 ? 1 : 0);
         computeNodes = IntStream.of(nodes).sum();
         nearest = new int[nodes.length][];
+        ListMultimap<Integer, Neighbours> neighbours = ArrayListMultimap.create();
         for (int position = 0; position < nodes.length; position++) {
             Position from = network.positions().get(position);
             if (nodes[position] == 0) {
@@ -42,6 +43,9 @@ final class Neighbourhoods {
                 neighbours.put(dataNode, new Neighbours(position, nodes[position], 1.0 / closest.length));
             }
         }
+        byDataNode = IntStream.range(0, network.dataNodes().size())
+                .mapToObj(dataNode -> List.copyOf(neighbours.get(dataNode)))
+                .toList();
         supply = new double[nodes.length];
         neighbours.asMap().forEach((dataNode, all) -> {
             double users = all.stream()
@@ -76,7 +80,7 @@ final class Neighbourhoods {
     }
 
     List<Neighbours> of(int dataNode) {
-        return neighbours.get(dataNode);
+        return byDataNode.get(dataNode);
     }
 
     int computeNodes() {

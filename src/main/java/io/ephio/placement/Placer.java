@@ -9,10 +9,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Decides requests on one cluster under one policy. The same question always gets the same answer. */
 public final class Placer {
     private static final int WARM_UP_DECISIONS = 60;
+    private static final int WARM_UP_BATCHES = 3;
     private static final int WARM_UP_NODES = 200;
 
     private final Cluster cluster;
@@ -44,11 +46,30 @@ public final class Placer {
         for (int i = 0; i < WARM_UP_DECISIONS && !hosts.isEmpty(); i++) {
             int first = i * WARM_UP_NODES / 4 % hosts.size();
             List<String> nodes = hosts.subList(first, Math.min(hosts.size(), first + 1 + i * i % WARM_UP_NODES));
-            Service service = Service.scratch("scratch", 1, 1_000_000_000L * (1 + i % 3));
-            if (place(List.of(service), nodes, ledger, Conditions.NONE) instanceof Placement placement) {
+            if (place(List.of(scratch(i)), nodes, ledger, Conditions.NONE) instanceof Placement placement) {
                 placement.shards().forEach(ledger::book);
             }
         }
+        for (int i = 0; i < WARM_UP_BATCHES; i++) {
+            List<String> candidates = hosts.subList(0, Math.min(hosts.size(), WARM_UP_NODES * 5));
+            coAllocate(
+                    IntStream.range(0, 10)
+                            .mapToObj(job -> new Wish(
+                                    "",
+                                    List.of(scratch(job)),
+                                    1 + job * job,
+                                    candidates,
+                                    List.of(),
+                                    List.of(),
+                                    Conditions.NEVER))
+                            .toList(),
+                    ledger,
+                    Conditions.NONE);
+        }
+    }
+
+    private static Service scratch(int job) {
+        return Service.scratch("scratch", 1, 1_000_000_000L * (1 + job % 3));
     }
 
     /** Chooses shards for these compute nodes, of which there is at least one. The ledger is not changed. */
@@ -79,7 +100,7 @@ public final class Placer {
         if (wishes.isEmpty()) {
             return List.of();
         }
-        return new CoAllocation(this, policy, wishes, routed(ledger, conditions).copy(), conditions).choices();
+        return new CoAllocation(this, policy, wishes, routed(ledger, conditions), conditions).choices(search);
     }
 
     private Decision decide(
@@ -117,6 +138,9 @@ public final class Placer {
             return "";
         }
         String effort = search.improve(draft);
+        if (!draft.isFeasible() && Packing.mend(draft)) {
+            effort = search.improve(draft);
+        }
         RunnerUp.promote(draft);
         return effort;
     }

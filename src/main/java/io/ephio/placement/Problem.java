@@ -21,17 +21,26 @@ record Problem(List<Service> services, List<Cohort> cohorts, Ledger ledger, Poli
 
     /** The greedy start. Each dataset begins with the fewest copies that could do, and gets more while they help. */
     Draft start() {
+        return start(Draft.MOST_OPTIONS);
+    }
+
+    /** A quicker start, among few data nodes, for comparing sets of compute nodes. It is as likely to be feasible. */
+    Draft sketch() {
+        return start(Draft.LEAST_OPTIONS);
+    }
+
+    private Draft start(int breadth) {
         List<Demand> demands = demands().stream()
                 .map(demand -> demand.isDataset() ? demand.withMostCopies(fewestCopies(demand)) : demand)
                 .toList();
-        Draft draft = draft(demands);
+        Draft draft = draft(demands, breadth);
         // A later dataset's failure can hide an earlier one's need, so feasibility is settled for all of them first.
         while (draft.failure().isPresent() && draft.failure().get().rule() == Rule.REPLICAS) {
-            draft = withMoreCopies(draft, draft.failure().get().group().demand.index());
+            draft = withMoreCopies(draft, draft.failure().get().group().demand.index(), breadth);
         }
         for (Demand demand : demands) {
             while (demand.isDataset() && draft.isFeasible() && draft.pace(demand) < demand.nodeRate()) {
-                Draft wider = withMoreCopies(draft, demand.index());
+                Draft wider = withMoreCopies(draft, demand.index(), breadth);
                 if (!wider.isFeasible() || wider.pace(demand) <= draft.pace(demand) * WORTH_A_COPY) {
                     break;
                 }
@@ -60,15 +69,15 @@ record Problem(List<Service> services, List<Cohort> cohorts, Ledger ledger, Poli
         return new Problem(changed, cohorts, ledger, policy, conditions);
     }
 
-    private Draft withMoreCopies(Draft draft, int index) {
+    private Draft withMoreCopies(Draft draft, int index, int breadth) {
         var demands = new ArrayList<>(draft.tally.demands);
         int copies = demands.get(index).mostCopies();
         demands.set(index, demands.get(index).withMostCopies(copies + Math.max(1, copies / 4)));
-        return draft(demands);
+        return draft(demands, breadth);
     }
 
-    private Draft draft(List<Demand> demands) {
-        return new Draft(ledger, policy, conditions, List.copyOf(demands), cohorts);
+    private Draft draft(List<Demand> demands, int breadth) {
+        return new Draft(ledger, policy, conditions, List.copyOf(demands), cohorts, breadth);
     }
 
     private int fewestCopies(Demand demand) {

@@ -9,15 +9,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Proposes leaves for one job, and prices them by {@link Heat}, compactness and the holes that they leave. */
+/** Proposes leaves for one job, by {@link Heat}, compactness and the distance to its data. */
 final class Scout {
     /** How much compactness counts while a siting grows, against its true price. */
     private static final double[] TEMPERS = {1, 0.25, 4};
 
-    private static final double HOLE_WEIGHT = 1;
     private static final int MOST_SEEDS = 16;
 
     /** Bounds the looks at a leaf that one shortlist may take. */
@@ -31,14 +29,12 @@ final class Scout {
     private final int[] freeInPod;
     private final int nodes;
     private final long excess;
-    private final double hopPrice;
 
-    /** {@code hopPrice} is what each node pays for one more hop to the others. */
-    Scout(Applicant applicant, Leaves leaves, Heat heat, double hopPrice, BitSet taken) {
+    Scout(Applicant applicant, Leaves leaves, Heat heat, BitSet taken) {
         this.applicant = applicant;
         this.leaves = leaves;
         this.heat = heat;
-        this.hopPrice = hopPrice;
+
         free = applicant.free(taken);
         open = IntStream.range(0, free.length).filter(leaf -> free[leaf] > 0).toArray();
         freeInPod = new int[leaves.pods().size()];
@@ -47,8 +43,8 @@ final class Scout {
         excess = heat.excess(applicant.nodeRate);
     }
 
-    /** Some sitings with a spread of at most {@code widest}, the cheapest first. */
-    List<Siting> shortlist(int length, double widest) {
+    /** Some sitings, the cheapest first. */
+    List<Siting> shortlist(int length) {
         var found = new LinkedHashSet<Siting>();
         int[] seeds = IntStream.of(open)
                 .boxed()
@@ -82,47 +78,18 @@ final class Scout {
                         * grown.map(siting -> siting.leaves.length).orElse(open.length);
             }
         }
-        Map<Siting, Double> prices = Maps.toMap(found, siting -> price(siting) + applicant.pull(siting));
-        return found.stream()
-                .filter(siting -> siting.spread <= widest)
-                .sorted(Comparator.comparing(siting -> prices.getOrDefault(siting, 0.0)))
+        return Maps.toMap(found, siting -> cost(applicant.offer(siting))).entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
                 .limit(length)
                 .toList();
     }
 
-    /** One siting from the better of two seeds; empty if there are too few free nodes. */
-    Optional<Siting> draw(Random random) {
-        if (open.length == 0) {
-            return Optional.empty();
-        }
-        int one = open[random.nextInt(open.length)];
-        int other = open[random.nextInt(open.length)];
-        return grow(seedPrice(one) <= seedPrice(other) ? one : other, TEMPERS[random.nextInt(TEMPERS.length)]);
-    }
-
-    /** All that the cost of the shards leaves out. */
-    double price(Siting siting) {
-        double price = heat.add(siting, excess);
-        heat.add(siting, -excess);
-        return price + hopPrice * nodes * siting.spread + holes(siting);
-    }
-
-    /** Many small holes are worth less to later jobs than one large one, which is why Slurm takes the tightest. */
-    private double holes(Siting siting) {
-        double sum = 0;
-        int[] left = freeInPod.clone();
-        for (int i = 0; i < siting.leaves.length; i++) {
-            int leaf = siting.leaves[i];
-            int pod = leaves.podOf(leaf);
-            sum += worth(free[leaf]) - worth(free[leaf] - siting.counts[i]);
-            sum += worth(left[pod]) - worth(left[pod] - siting.counts[i]);
-            left[pod] -= siting.counts[i];
-        }
-        return HOLE_WEIGHT * heat.pressure() * hopPrice * sum;
-    }
-
-    private static double worth(int hole) {
-        return hole * Math.log1p(hole) / 4;
+    /** What the offer would add to the cost of the jobs that stand already. */
+    long cost(Offer offer) {
+        long price = heat.add(offer.siting(), excess);
+        heat.add(offer.siting(), -excess);
+        return price + offer.price() + offer.pull();
     }
 
     private double seedPrice(int leaf) {
@@ -159,8 +126,8 @@ final class Scout {
             if (counts[leaf] == 0) {
                 int count = Math.min(free[leaf], nodes - taken);
                 // A small leaf brings the next step, and its hop, nearer.
-                double price =
-                        nodePrice(leaf, count) + temper * hopPrice * (hops[leaf] / taken - (double) count / nodes);
+                double price = nodePrice(leaf, count)
+                        + temper * applicant.hopPrice * (hops[leaf] / taken - (double) count / nodes);
                 if (price < least) {
                     best = leaf;
                     least = price;

@@ -29,7 +29,10 @@ final class Search {
     /** Of a larger job, an even sample moves. */
     static final int MOST_MOVABLE = 512;
 
-    private final Supplier<Solver<Seating>> solver = Suppliers.memoize(this::solver);
+    private final Supplier<Solver<Seating>> solver =
+            Suppliers.memoize(() -> solver(Seating.class, Seat.class, Seating.Calculator.class, Moves.class));
+    private final Supplier<Solver<Layout>> batchSolver =
+            Suppliers.memoize(() -> solver(Layout.class, Stand.class, Layout.Calculator.class, Layout.Shoves.class));
     private final long moves;
 
     Search(long moves) {
@@ -39,6 +42,14 @@ final class Search {
     /** Builds the solver, which is otherwise left until a draft needs it. */
     void warmUp() {
         Objects.requireNonNull(solver.get());
+    }
+
+    /** Leaves the layout's floor at the best that was found. */
+    void improve(Layout layout) {
+        if (moves > 0) {
+            Layout best = batchSolver.get().solve(layout);
+            best.stands.forEach(best::count);
+        }
     }
 
     /** Never makes the draft worse. Returns what was done, in words. */
@@ -100,24 +111,28 @@ final class Search {
         return seats;
     }
 
-    private Solver<Seating> solver() {
+    private <S> Solver<S> solver(
+            Class<S> solution,
+            Class<?> entity,
+            Class<? extends Recount<S>> calculator,
+            Class<? extends RandomMoves<S>> factory) {
 
         // Left alone, the solver logs every decision and formats a line for every move.
         LogContext.getLogContext().getLogger("ai.timefold").setLevel(Level.WARNING);
         var phase = new LocalSearchPhaseConfig()
-                .withMoveSelectorConfig(new MoveIteratorFactoryConfig().withMoveIteratorFactoryClass(Moves.class))
+                .withMoveSelectorConfig(new MoveIteratorFactoryConfig().withMoveIteratorFactoryClass(factory))
                 .withAcceptorConfig(
                         new LocalSearchAcceptorConfig().withAcceptorTypeList(List.of(AcceptorType.HILL_CLIMBING)))
                 .withForagerConfig(new LocalSearchForagerConfig().withAcceptedCountLimit(1));
         var config = new SolverConfig()
                 .withEnvironmentMode(EnvironmentMode.NO_ASSERT)
                 .withRandomSeed(0L)
-                .withSolutionClass(Seating.class)
-                .withEntityClasses(Seat.class)
+                .withSolutionClass(solution)
+                .withEntityClasses(entity)
                 .withScoreDirectorFactory(
-                        new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(Seating.Calculator.class))
+                        new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(calculator))
                 .withTerminationConfig(new TerminationConfig().withMoveCountLimit(moves))
                 .withPhases(phase);
-        return SolverFactory.<Seating>create(config).buildSolver();
+        return SolverFactory.<S>create(config).buildSolver();
     }
 }

@@ -5,10 +5,8 @@ import ai.timefold.solver.core.api.domain.solution.PlanningScore;
 import ai.timefold.solver.core.api.domain.solution.PlanningSolution;
 import ai.timefold.solver.core.api.domain.solution.cloner.SolutionCloner;
 import ai.timefold.solver.core.api.score.buildin.hardsoftlong.HardSoftLongScore;
-import ai.timefold.solver.core.api.score.calculator.IncrementalScoreCalculator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Timefold's planning solution. All of its clones share one {@link Tally}, which follows whichever is being scored. */
@@ -57,38 +55,20 @@ public final class Seating {
     }
 
     /** Scores a change by touching only the resources of the two options. */
-    public static final class Calculator implements IncrementalScoreCalculator<Seating, HardSoftLongScore> {
-        private @Nullable Seating working;
-
+    public static final class Calculator extends Recount<Seating> {
         @Override
-        public void resetWorkingSolution(Seating seating) {
-            working = seating;
+        void countAll(Seating seating) {
             seating.seats.forEach(seating::count);
         }
 
         @Override
-        public void afterVariableChanged(Object seat, String variable) {
-            Objects.requireNonNull(working).count((Seat) seat);
+        void count(Seating seating, Object seat) {
+            seating.count((Seat) seat);
         }
 
         @Override
-        public HardSoftLongScore calculateScore() {
-            return Objects.requireNonNull(working).tally.score();
+        HardSoftLongScore score(Seating seating) {
+            return seating.tally.score();
         }
-
-        @Override
-        public void beforeVariableChanged(Object seat, String variable) {}
-
-        @Override
-        public void beforeEntityAdded(Object seat) {}
-
-        @Override
-        public void afterEntityAdded(Object seat) {}
-
-        @Override
-        public void beforeEntityRemoved(Object seat) {}
-
-        @Override
-        public void afterEntityRemoved(Object seat) {}
     }
 }

@@ -6,18 +6,24 @@ import java.util.stream.IntStream;
 
 /** How many of a job's nodes stand on each of some leaves. Equal sitings have the same leaves and numbers. */
 final class Siting {
+    static final Siting NOWHERE = new Siting(new int[0], new int[0], 0);
+
     final int[] leaves;
     final int[] counts;
 
     /** The mean number of switch-to-switch links from a node to another of the job. */
     final double spread;
 
-    /** {@code byLeaf} has an entry for every leaf. */
-    Siting(Leaves all, int[] byLeaf) {
-        leaves = IntStream.range(0, byLeaf.length)
-                .filter(leaf -> byLeaf[leaf] > 0)
-                .toArray();
-        counts = IntStream.of(leaves).map(leaf -> byLeaf[leaf]).toArray();
+    private Siting(int[] leaves, int[] counts, double spread) {
+        this.leaves = leaves;
+        this.counts = counts;
+        this.spread = spread;
+    }
+
+    /** Of these leaves, which are in rising order, those that have nodes in {@code byLeaf}. */
+    static Siting of(Leaves all, int[] some, int[] byLeaf) {
+        int[] leaves = IntStream.of(some).filter(leaf -> byLeaf[leaf] > 0).toArray();
+        int[] counts = IntStream.of(leaves).map(leaf -> byLeaf[leaf]).toArray();
         double nodes = 0;
         double hops = 0;
         for (int i = 0; i < leaves.length; i++) {
@@ -27,7 +33,7 @@ final class Siting {
                 hops += 2.0 * counts[i] * counts[j] * from[leaves[j]];
             }
         }
-        spread = hops / Math.max(1, nodes * (nodes - 1));
+        return new Siting(leaves, counts, hops / Math.max(1, nodes * (nodes - 1)));
     }
 
     static Siting of(Network network, List<String> nodes) {
@@ -36,7 +42,7 @@ final class Siting {
         Cohort.of(network, nodes)
                 .forEach(cohort ->
                         byLeaf[all.of(cohort.number())] += cohort.nodes().size());
-        return new Siting(all, byLeaf);
+        return of(all, IntStream.range(0, byLeaf.length).toArray(), byLeaf);
     }
 
     @Override

@@ -54,6 +54,23 @@ class PlanAndSimulateTest {
     }
 
     @Test
+    void coAllocationMovesAJobToItsWorkspaceButOnlyOntoFreeNodes() throws IOException {
+        Path trace = Files.writeString(folder.resolve("trace.jsonl"), """
+                {"id": 1, "start": 0, "end": 99, "nodes": "cn[01-16]", "request": "scratch size=1GB"}
+                {"id": 2, "start": 1, "end": 10, "nodes": "cn17", "request": "workspace name=w size=1TB keep=1d"}
+                {"id": 3, "start": 99, "end": 200, "nodes": "cn[01-10]", "request": "workspace name=w"}
+                {"id": 4, "start": 100, "end": 200, "nodes": "cn[17-26]", "request": "workspace name=w"}
+                """);
+        Path placements = folder.resolve("out.jsonl");
+        assertThat(run("simulate", "--co-allocate", "--placements=" + placements, trace.toString()))
+                .isZero();
+        assertThat(Files.readAllLines(placements))
+                .map(line ->
+                        Json.read(line, JsonNode.class).at("/shards/0/nodes").asText())
+                .containsExactly("cn[01-16]", "cn17", "cn[17-26]", "cn[01-10]");
+    }
+
+    @Test
     void simulateComparesPoliciesAndRules() throws IOException {
         Path trace = Files.writeString(folder.resolve("trace.jsonl"), """
                 {"id": 1, "start": 0, "end": 10, "nodes": "cn[01-10]", "request": "scratch size=1TB bw=4GB/s"}

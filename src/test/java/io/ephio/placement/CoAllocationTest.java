@@ -118,6 +118,22 @@ class CoAllocationTest {
     }
 
     @Test
+    void anEarlierJobMakesWayForOneThatNeedsItsLeaf() {
+        List<Choice> choices = choose(
+                wish("scratch size=1GB", 4, "cn[01-08]"),
+                wish("workspace name=w bw=5GB/s", 4, "cn[01-08]", Shard.space("w", "dn1", 1, TB)));
+        assertThat(choices).map(CoAllocationTest::nodes).containsExactly("cn[05-08]", "cn[01-04]");
+        assertThat(choices.get(0).worthPinning()).isTrue();
+    }
+
+    @Test
+    void aJobIsNotSplitForASmallGain() {
+        Choice choice = choose(wish("workspace name=w", 4, "cn[01-04,09-11]", WORKSPACE))
+                .get(0);
+        assertThat(nodes(choice)).isEqualTo("cn[01-04]");
+    }
+
+    @Test
     void aGuaranteeIsPinnedToWhereItHolds() {
         Choice choice = choose(wish("workspace name=w bw=8GB/s qos=premium", 2, "cn[01-12]", WORKSPACE))
                 .get(0);

@@ -9,6 +9,7 @@ import io.ephio.request.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +37,15 @@ class PolicyFileTest {
         assertThat(policy.partitions()).containsExactly("debug", "gpu");
         assertThat(policy.islands()).isEqualTo(Policy.Crossing.FORBID);
         assertThat(policy.classes()).containsKeys("gold", "premium", "standard", "background");
+    }
+
+    @Test
+    void readsSteeringStrictly() throws IOException {
+        assertThat(read("steering: {Enabled: no, least_gain: 5%, most-wait: 90s, compactness: 2, most-extra-hops: 0}")
+                        .steering())
+                .isEqualTo(new Steering(false, 0.05, Duration.ofSeconds(90), 2, 0));
+        assertThatThrownBy(() -> read("steering:\n  least-gian: 1%\n  most-wait: soon\n  most-extra-hops: -1\n"))
+                .hasMessageContainingAll("'least-gain'", ":3:", ":4: a number of hops");
     }
 
     @Test

@@ -83,6 +83,16 @@ final class RandomSite {
                 .toList();
     }
 
+    Wish wish(String id) {
+        List<Service> services = request();
+        List<Shard> held = services.stream()
+                .filter(service -> !service.kind().perNode() && random.nextInt(3) == 0)
+                .map(service -> Shard.space(service.name(), someDataNode(), 1, service.sizeBytes()))
+                .toList();
+        List<String> candidates = random.nextBoolean() ? nodes : someNodes();
+        return new Wish(id, services, 1 + random.nextInt(5), candidates, List.of(), held, 1 + random.nextInt(100));
+    }
+
     Conditions conditions(List<Service> services) {
         var held = new HashMap<String, Set<String>>();
         services.stream()

@@ -2,6 +2,7 @@ package io.ephio.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import io.ephio.fabric.Fabric;
 import io.ephio.fabric.FabricKind;
 import io.ephio.placement.cluster.Cluster;
@@ -10,10 +11,12 @@ import io.ephio.protocol.Transport;
 import io.ephio.request.Service;
 import io.ephio.request.ServiceKind;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jgrapht.Graphs;
 
 /** Checks hard constraints from the cluster's description alone. */
 record Verifier(Cluster cluster, Policy policy) {
@@ -51,6 +54,49 @@ record Verifier(Cluster cluster, Policy policy) {
                         .isLessThanOrEqualTo(dataNode(own.get(0)).bytesPerSecond());
             }
         }
+    }
+
+    /** Each wish gets its own candidates and nobody else's nodes, under a pin that is whole leaves and no others. */
+    void checkChoices(List<Wish> wishes, Conditions conditions, List<Choice> choices) {
+        assertThat(choices)
+                .map(Choice::id)
+                .isEqualTo(wishes.stream().map(Wish::id).toList());
+        var taken = new HashSet<String>();
+        for (int i = 0; i < wishes.size(); i++) {
+            Wish wish = wishes.get(i);
+            Choice choice = choices.get(i);
+            Set<String> left = Set.copyOf(Sets.difference(Set.copyOf(wish.candidates()), taken));
+            assertThat(choice.nodes())
+                    .hasSize(left.size() < wish.nodes() ? 0 : wish.nodes())
+                    .doesNotHaveDuplicates()
+                    .allMatch(left::contains);
+            if (choice.decision() instanceof Placement placement) {
+                Map<String, Set<String>> held = wish.held().stream()
+                        .collect(Collectors.toMap(Shard::service, shard -> Set.of(shard.dataNode())));
+                checkPlacement(wish.services(), choice.nodes(), conditions.withHeld(held), placement.shards());
+                List<List<Set<String>>> leaves =
+                        choice.nodes().stream().map(this::leafOf).toList();
+                assertThat(choice.pin()).containsAll(choice.nodes()).allMatch(node -> leaves.contains(leafOf(node)));
+                assertThat(cluster.fabrics().get(0).hosts())
+                        .filteredOn(host -> host.startsWith("cn") && leaves.contains(leafOf(host)))
+                        .allMatch(choice.pin()::contains);
+                assertThat(choice.guaranteeNeedsPin())
+                        .isEqualTo(placement.shards().stream().anyMatch(Shard::guaranteed));
+                assertThat(choice.gain()).isNotNegative();
+                assertThat(choice.worthPinning()).isEqualTo(choice.gain() > 0 || choice.guaranteeNeedsPin());
+                taken.addAll(choice.nodes());
+            } else {
+                assertThat(choice.pin()).isEmpty();
+                assertThat(choice.worthPinning()).isFalse();
+            }
+        }
+    }
+
+    private List<Set<String>> leafOf(String node) {
+        return cluster.fabrics().stream()
+                .filter(Fabric::carriesStorage)
+                .map(fabric -> Graphs.neighborSetOf(fabric.graph(), node))
+                .toList();
     }
 
     /** Together, these overfill no data node, and their guarantees hold whichever way each one's bytes flow. */

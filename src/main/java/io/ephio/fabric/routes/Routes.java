@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jgrapht.Graph;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The routes of one fabric from any host to a few targets. A flow follows all shortest paths, and each switch splits
@@ -30,6 +31,10 @@ public final class Routes {
 
     private static final int MOST_CABLES_ON_A_PATH = 255;
     private static final long CACHED_DISTANCES = 200_000_000;
+
+    private static final int RECENT_ROUTES = 65_521;
+
+    private record Recent(int host, int target, Optional<Route> route) {}
 
     private record Link(int from, int to, long bytesPerSecond) {}
 
@@ -55,7 +60,10 @@ public final class Routes {
             .weigher((Integer from, byte[] row) -> row.length)
             .build(CacheLoader.from(this::search));
 
-    // Working space of route(), all zero between calls.
+    /** The last route worked out for each hash of its ends. A general cache costs about as much as a route. */
+    private final @Nullable Recent[] recent;
+
+    // Working space of trace(), all zero between calls.
     private final double[] flow;
     private final double[] onwardSpeed;
 
@@ -94,6 +102,7 @@ public final class Routes {
                 .mapToObj(vertex ->
                         Ints.toArray(rails.getOrDefault(vertex, Map.of()).keySet()))
                 .toArray(int[][]::new);
+        recent = new Recent[(int) Math.min(RECENT_ROUTES, (long) railTiers.length * members.size())];
         flow = new double[members.size()];
         onwardSpeed = new double[members.size()];
     }
@@ -175,6 +184,16 @@ public final class Routes {
         if (host == NONE || target == NONE) {
             return Optional.empty();
         }
+        int slot = (int) (((long) host * members.size() + target) % recent.length);
+        Recent known = recent[slot];
+        if (known == null || known.host() != host || known.target() != target) {
+            known = new Recent(host, target, trace(host, target));
+            recent[slot] = known;
+        }
+        return known.route();
+    }
+
+    private Optional<Route> trace(int host, int target) {
         byte[] distance = distances.getUnchecked(host);
         if (distance[target] == 0) {
             return Optional.empty();
