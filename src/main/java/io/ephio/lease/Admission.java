@@ -26,8 +26,7 @@ final class Admission {
     /** A long queue is gone through less often, so that it takes a bounded part of the writer's time. */
     private static final int LEASES_PER_MILLI = 10;
 
-    static final Comparator<Lease> PRIORITY = Comparator.<Lease>comparingLong(
-                    lease -> -lease.standing.priority())
+    static final Comparator<Lease> PRIORITY = Comparator.<Lease>comparingLong(lease -> -lease.standing.priority())
             .thenComparingLong(lease -> lease.job.id());
 
     /** One pass through the queue. */
@@ -145,9 +144,8 @@ final class Admission {
             round.quotas.charge(user, lease.job.account(), own.bytes());
             return Optional.empty();
         }
-        Entrance.Result result = fits
-                ? entrance.enter(lease, needs, nodes, round.promised, round.quotas)
-                : new Entrance.Result(own, "");
+        Entrance.Result result =
+                fits ? entrance.enter(lease, needs, nodes, round.promised, round.quotas) : new Entrance.Result(own, "");
         if (lease.phase != Phase.WAITING) {
             round.promised.add(Space.claim(lease));
             round.rooms = needs.staged().isEmpty() ? round.rooms : space.rooms();

@@ -9,7 +9,6 @@ import io.ephio.placement.Placement;
 import io.ephio.placement.Placer;
 import io.ephio.placement.Refusal;
 import io.ephio.placement.Shard;
-import io.ephio.units.Hostlist;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -39,8 +38,9 @@ final class Entrance {
             Surveys surveys,
             Datasets datasets,
             Supply supply,
-            Staging staging, Foresight foresight) {
-this.foresight = foresight;
+            Staging staging,
+            Foresight foresight) {
+        this.foresight = foresight;
         this.books = books;
         this.agents = agents;
         this.space = space;
@@ -107,10 +107,10 @@ this.foresight = foresight;
                         needs.datasets(),
                         data -> data.replicas().stream().map(Volume::dataNode).collect(Collectors.toSet())));
         List<String> expected = foresight.nodes(lease, needs, ledger);
-        boolean perNode = needs.staged().stream().anyMatch(service -> service.kind().perNode());
+        boolean perNode =
+                needs.staged().stream().anyMatch(service -> service.kind().perNode());
         if ((perNode ? expected.size() == nodes : !expected.isEmpty())
-                && placer.place(needs.staged(), expected, ledger, conditions)
-                        instanceof Placement near) {
+                && placer.place(needs.staged(), expected, ledger, conditions) instanceof Placement near) {
             return near;
         }
         return placer.claim(needs.staged(), nodes, ledger, conditions);

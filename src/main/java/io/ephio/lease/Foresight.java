@@ -14,7 +14,8 @@ final class Foresight {
     private static final System.Logger LOG = System.getLogger(Foresight.class.getName());
     private static final Duration LIFE = Duration.ofMinutes(1);
 
-    private record Look(long askedMillis, boolean answered, @Nullable Opening opening) {}
+    private record Look(
+            long askedMillis, boolean answered, @Nullable Opening opening) {}
 
     private final Books books;
     private final Leases leases;

@@ -43,9 +43,7 @@ final class Holds {
 
     /** Where the service's data is, as the placer takes it. */
     List<Shard> shards(Lease lease, String service) {
-        return of(lease, service).stream()
-                .map(volume -> shard(service, volume))
-                .toList();
+        return of(lease, service).stream().map(volume -> shard(service, volume)).toList();
     }
 
     static Shard shard(String service, Volume volume) {

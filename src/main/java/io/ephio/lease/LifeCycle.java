@@ -114,8 +114,8 @@ public final class LifeCycle {
                 provisioning::advance,
                 grants::advance,
                 admission::advance,
- new Backlog(leases)::advance,
- steerer::advance,
+                new Backlog(leases)::advance,
+                steerer::advance,
                 ending::advance,
                 workspaces::advance);
     }

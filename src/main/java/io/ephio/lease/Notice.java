@@ -9,4 +9,11 @@ package io.ephio.lease;
  * @param ownBegin what to put in its place then
  */
 public record Notice(
-        long job, String label, String comment, boolean marked, boolean cancel, long beginTime, long ownBegin, Exclusion exclusion) {}
+        long job,
+        String label,
+        String comment,
+        boolean marked,
+        boolean cancel,
+        long beginTime,
+        long ownBegin,
+        Exclusion exclusion) {}

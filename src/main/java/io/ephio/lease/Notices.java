@@ -76,10 +76,17 @@ final class Notices {
         boolean cancel = Ending.isHopeless(lease) && lease.outcome != Outcome.NOT_MOUNTED;
         boolean marked = lease.phase.within(Phase.PLACING, Phase.RUNNING);
         boolean keptBack = lease.deferred || (lease.everDeferred && lease.pin.keepsJobBack());
-        long beginTime = keptBack && lease.phase.within(Phase.WAITING, Phase.ADMITTED)
-                ? Deferrals.beginTime(leases.now())
-                : 0;
-        var notice = new Notice(job.id(), job.label(), describe(lease), marked, cancel, beginTime, lease.ownBegin, lease.pin.exclusion(lease.phase == Phase.ADMITTED));
+        long beginTime =
+                keptBack && lease.phase.within(Phase.WAITING, Phase.ADMITTED) ? Deferrals.beginTime(leases.now()) : 0;
+        var notice = new Notice(
+                job.id(),
+                job.label(),
+                describe(lease),
+                marked,
+                cancel,
+                beginTime,
+                lease.ownBegin,
+                lease.pin.exclusion(lease.phase == Phase.ADMITTED));
         if (!notice.equals(lease.announced)) {
             lease.announced = notice;
             scheduler.publish(notice, () -> writer.execute(() -> lease.applied = notice));

@@ -1,7 +1,5 @@
 package io.ephio.lease;
 
-import com.google.common.collect.ImmutableMultiset;
-import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Decision;
@@ -13,7 +11,6 @@ import io.ephio.placement.Shard;
 import io.ephio.request.Service;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -47,7 +44,9 @@ final class Siting {
                 .flatMap(other -> other.pin.traffic.stream())
                 .filter(Shard::guaranteed)
                 .toList();
-        Ledger ledger = lease.held.isEmpty() && guarantees.isEmpty() ? books.ledger() : books.ledger().copy();
+        Ledger ledger = lease.held.isEmpty() && guarantees.isEmpty()
+                ? books.ledger()
+                : books.ledger().copy();
         guarantees.forEach(ledger::book);
         List<Decision> decisions = new ArrayList<>();
         for (String service : lease.held.keySet()) {
@@ -95,6 +94,12 @@ final class Siting {
                         conditions.down(),
                         Sets.difference(books.site().dataNodes().keySet(), holders))
                 .immutableCopy());
-        return books.site().placer().place(List.of(Inventory.sized(service, size)), lease.nodes, ledger, only.holding(holds.shards(lease, service.name())));
+        return books.site()
+                .placer()
+                .place(
+                        List.of(Inventory.sized(service, size)),
+                        lease.nodes,
+                        ledger,
+                        only.holding(holds.shards(lease, service.name())));
     }
 }

@@ -43,7 +43,7 @@ public final class Steerer {
     private long askedMillis;
 
     Steerer(Books books, Leases leases, Wishes wishes, Foresight foresight, Notices notices, Ending ending) {
-this.foresight = foresight;
+        this.foresight = foresight;
         this.books = books;
         this.leases = leases;
         this.wishes = wishes;
@@ -114,7 +114,8 @@ this.foresight = foresight;
 
     /** The jobs whose openings are wanted now. If there are any, {@link #steer} must follow. */
     public List<Job> ask() {
-        List<Job> jobs = Stream.concat(leases.in(Phase.ADMITTED).stream().filter(this::isDue), foresight.wanting().stream())
+        List<Job> jobs = Stream.concat(
+                        leases.in(Phase.ADMITTED).stream().filter(this::isDue), foresight.wanting().stream())
                 .sorted(Comparator.<Lease>comparingLong(lease -> lease.pin.lookMillis)
                         .thenComparing(Admission.PRIORITY))
                 .limit(MOST_IN_BATCH)

@@ -100,7 +100,10 @@ public final class Views {
                 holds.of(lease).stream().mapToLong(Volume::sizeBytes).sum(),
                 staging ? copies.progress(lease) : null,
                 shards(lease),
-                explained ? Stream.concat(lease.pin.lines.stream(), lease.grant.explanation().stream()).toList() : List.of());
+                explained
+                        ? Stream.concat(lease.pin.lines.stream(), lease.grant.explanation().stream())
+                                .toList()
+                        : List.of());
     }
 
     /** What is wrong with the first of its volumes that has a problem. */

@@ -10,12 +10,12 @@ import io.ephio.request.Service;
 import io.ephio.units.Hostlist;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts admitted leases to the placer together, beside those that are already pinned. */
@@ -80,7 +80,11 @@ final class Wishes {
         // A job that cannot be pinned will get Slurm's own choice.
         List<String> candidates = opening.obstacle().isEmpty() ? bare.candidates() : bare.forecast();
         var wish = new Wish(bare.id(), services, bare.nodes(), candidates, bare.forecast(), held, bare.end());
-        return books.site().placer().coAllocate(List.of(wish), ledger, conditions(lease.avoided)).get(0).nodes();
+        return books.site()
+                .placer()
+                .coAllocate(List.of(wish), ledger, conditions(lease.avoided))
+                .get(0)
+                .nodes();
     }
 
     private Set<String> spokenFor(Set<Lease> batch) {
@@ -104,7 +108,10 @@ final class Wishes {
         boolean stays = bound && new HashSet<>(eligible).containsAll(names(lease.pin.allowed));
         if (!isPlaced(choices, lease) && !stays) {
             List<String> forecast = opening.obstacle().isEmpty() ? List.of() : opening.planned();
-            solve(Map.of(lease, wish(lease, opening, forecast.isEmpty() ? eligible : forecast, forecast)), ledger, choices);
+            solve(
+                    Map.of(lease, wish(lease, opening, forecast.isEmpty() ? eligible : forecast, forecast)),
+                    ledger,
+                    choices);
         }
         if (!isPlaced(choices, lease)) {
             lease.pin.traffic.forEach(ledger::book);

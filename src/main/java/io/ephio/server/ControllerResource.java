@@ -49,7 +49,13 @@ public class ControllerResource {
     @Path("admit")
     @Operation(summary = "Ask whether a pending job may start; when ready, its variables follow")
     public CompletionStage<String> admit(@BeanParam JobForm form) {
-        return about(form, job -> writer.call(() -> calls.waiting(job, form.standing()), () -> calls.admission(job), Answer::lasts, Steerer.MOMENT));
+        return about(
+                form,
+                job -> writer.call(
+                        () -> calls.waiting(job, form.standing()),
+                        () -> calls.admission(job),
+                        Answer::lasts,
+                        Steerer.MOMENT));
     }
 
     @POST

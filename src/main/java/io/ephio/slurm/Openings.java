@@ -46,7 +46,10 @@ final class Openings {
         long start = System.nanoTime();
         if (start - staleNanos >= 0) {
             nodes = Objects.requireNonNullElse(
-                    slurmrestd.call(SlurmApi::nodes, OpenapiNodesResp::getErrors).getNodes(), List.of());
+                    slurmrestd
+                            .call(SlurmApi::nodes, OpenapiNodesResp::getErrors)
+                            .getNodes(),
+                    List.of());
             staleNanos = start + (System.nanoTime() - start) * LIFE_PER_WORK;
         }
         return nodes;

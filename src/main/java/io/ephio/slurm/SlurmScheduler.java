@@ -5,8 +5,8 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.ephio.lease.Deferrals;
 import io.ephio.lease.Exclusion;
 import io.ephio.lease.Job;
-import io.ephio.lease.Opening;
 import io.ephio.lease.Notice;
+import io.ephio.lease.Opening;
 import io.ephio.lease.Scheduler;
 import io.ephio.lease.Standing;
 import io.ephio.slurm.rest.model.JobDescMsg;
@@ -183,7 +183,7 @@ public final class SlurmScheduler implements Scheduler {
                     new JobDescMsg()
                             .adminComment(comment)
                             .beginTime(begin)
-.excludedNodes(pinned.equals(excluded) ? null : List.of(pinned))
+                            .excludedNodes(pinned.equals(excluded) ? null : List.of(pinned))
                             .extra(wanted.equals(extra) ? null : wanted));
         }
         if (!comment.equals(present) && Boolean.FALSE.equals(job.getBatchFlag())) {

@@ -83,10 +83,13 @@ class FaultScheduleTest {
         void run() {
             for (int turn = 0; turn < 600; turn++) {
                 turn();
-                rig.excluded.values().forEach(list -> assertThat(Hostlist.expand(list)).contains("cn2", "cn7"));
+                rig.excluded
+                        .values()
+                        .forEach(list -> assertThat(Hostlist.expand(list)).contains("cn2", "cn7"));
                 rig.shown.values().stream()
                         .filter(notice -> !notice.comment().startsWith("admitted"))
-                        .forEach(notice -> assertThat(notice.exclusion().wanted()).isIn("", OWN_LIST));
+                        .forEach(notice ->
+                                assertThat(notice.exclusion().wanted()).isIn("", OWN_LIST));
                 rig.agents.forEach(agent -> assertThat(agent.usedBytes()).isLessThanOrEqualTo(Rig.CAPACITY));
             }
             calmDown();
@@ -123,10 +126,10 @@ class FaultScheduleTest {
             } else if (roll < 55) {
                 Runnable steer = rig.lookOut();
                 if (chance(80)) {
- steer.run();
- } else {
- inFlight.add(steer);
- }
+                    steer.run();
+                } else {
+                    inFlight.add(steer);
+                }
             } else if (roll < 76) {
                 rig.sync(any(rig.agents));
             } else if (roll < 86) {

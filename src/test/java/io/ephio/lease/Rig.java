@@ -15,13 +15,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.HashSet;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -254,7 +254,16 @@ final class Rig implements Scheduler {
         Map<Long, Opening> found = new HashMap<>();
         jobs.stream()
                 .filter(job -> progress.get(job.id()) == Progress.PENDING)
-                .forEach(job -> found.put(job.id(), new Opening(job.fewestNodes(), excluded(job.id()), obstacles.getOrDefault(job.id(), ""), NODES, NODES, free, List.of())));
+                .forEach(job -> found.put(
+                        job.id(),
+                        new Opening(
+                                job.fewestNodes(),
+                                excluded(job.id()),
+                                obstacles.getOrDefault(job.id(), ""),
+                                NODES,
+                                NODES,
+                                free,
+                                List.of())));
         return found;
     }
 

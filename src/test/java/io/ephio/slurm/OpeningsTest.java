@@ -46,7 +46,8 @@ class OpeningsTest {
         assertThat(of(job()).partition()).contains("drained").doesNotContain("elsewhere");
         assertThat(of(job()).eligible()).containsExactly("plain", "half", "gpus", "planned");
         assertThat(of(job().cpus(new Uint32NoValStruct().number(5L))).free()).containsExactly("plain", "gpus");
-        assertThat(of(job().memoryPerNode(new Uint64NoValStruct().number(2000L))).free())
+        assertThat(of(job().memoryPerNode(new Uint64NoValStruct().number(2000L)))
+                        .free())
                 .containsExactly("plain", "gpus");
         assertThat(Openings.of(job(), true, NODES).free()).containsExactly("plain");
     }
