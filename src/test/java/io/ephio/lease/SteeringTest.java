@@ -34,7 +34,7 @@ class SteeringTest extends Scenario {
 
     @Test
     void aJobIsPinnedBesideItsWorkspaceAndKeepsItsOwnList() {
-        var job = admitted(2, FAR, "cn10");
+        var job = admitted(2, FAR, "cn1,cn10");
         assertThat(job.excluded()).isEqualTo("cn[1-8,10]");
         job.start("cn9,cn11");
         assertThat(explanation(job)).contains("pin: cn[9-12]", "gain: ", "0 trunk hops");
