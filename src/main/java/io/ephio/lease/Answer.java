@@ -13,7 +13,7 @@ public record Answer(Verdict verdict, String text) {
     }
 
     static final Answer READY = new Answer(Verdict.READY, "");
-    static final Answer BUSY = new Answer(Verdict.BUSY, "");
+    public static final Answer BUSY = new Answer(Verdict.BUSY, "");
     static final Answer GONE = new Answer(Verdict.GONE, "");
 
     public boolean settled() {

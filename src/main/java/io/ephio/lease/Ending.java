@@ -90,7 +90,7 @@ public final class Ending {
         if (cause == Cause.NEVER_LAUNCHED && lease.phase == Phase.UNMOUNTING && lease.outcome == Outcome.RAN) {
             lease.outcome = Outcome.WITHDRAWN;
             leases.changed(lease);
-        } else if (cause == Cause.HURRY) {
+        } else if (cause == Cause.HURRY && lease.phase.within(Phase.UNMOUNTING, Phase.STAGING_OUT)) {
             lease.hurried = true;
         }
     }

@@ -1,5 +1,6 @@
 package io.ephio.protocol;
 
+import com.google.common.base.Strings;
 import java.util.List;
 
 /** What {@code ephio workspace list} shows. */
@@ -28,5 +29,14 @@ public record WorkspaceList(List<Entry> workspaces) {
      * @param size as a directive has it; "" if not given, like the rest
      * @param owner for an administrator who acts on someone else's
      */
-    public record Wish(String name, String size, String keep, String group, String owner) {}
+    public record Wish(String name, String size, String keep, String group, String owner) {
+    /** A caller may leave fields out. */
+    public Wish {
+name = Strings.nullToEmpty(name);
+size = Strings.nullToEmpty(size);
+keep = Strings.nullToEmpty(keep);
+group = Strings.nullToEmpty(group);
+owner = Strings.nullToEmpty(owner);
+}
+}
 }

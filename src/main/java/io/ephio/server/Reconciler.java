@@ -22,6 +22,7 @@ final class Reconciler {
     private final Writer writer;
     private final LifeCycle lifeCycle;
     private final Scheduler scheduler;
+ private volatile String trouble = "";
 
     Reconciler(Writer writer, LifeCycle lifeCycle, Scheduler scheduler) {
         this.writer = writer;
@@ -29,8 +30,13 @@ final class Reconciler {
         this.scheduler = scheduler;
     }
 
-    void serve() throws InterruptedException {
-        String trouble = "";
+    /** Whether Slurm answered the last time that it was asked. */
+ boolean isInTouch() {
+ return trouble.isEmpty();
+ }
+
+ void serve() throws InterruptedException {
+        
         while (true) {
             long start = System.nanoTime();
             try {

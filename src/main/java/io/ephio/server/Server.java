@@ -37,6 +37,7 @@ final class Server {
     private final Accounts accounts = new Accounts();
     private final Writer writer = new Writer();
     private final LifeCycle lifeCycle;
+ private final Reconciler reconciler;
 
     Server(Settings settings) throws IOException {
         this.settings = settings;
@@ -62,7 +63,8 @@ final class Server {
                         settings.unmountPatience()));
         HookRules.write(site, settings.state());
         start("writer", () -> writer.serve(lifeCycle::settle));
-        start("reconciler", new Reconciler(writer, lifeCycle, scheduler)::serve);
+        reconciler = new Reconciler(writer, lifeCycle, scheduler);
+ start("reconciler", reconciler::serve);
     }
 
     /** A server that has lost one of its loops must not go on looking healthy. */
@@ -108,7 +110,11 @@ final class Server {
                 || settings.admins().contains(user);
     }
 
-    Accounts accounts() {
+    boolean reachesSlurm() {
+ return reconciler.isInTouch();
+ }
+
+ Accounts accounts() {
         return accounts;
     }
 
