@@ -38,9 +38,11 @@ local function on_clock(text, worths)
 end
 
 local function bad_unit(text, number, unit, measure, reporter)
-    local meanings = measure.unclear[unit:lower()]
+    local meanings = measure.unclear[unit] or measure.unclear[unit:lower()]
     local near = reporter:nearest(unit, measure.spellings)
-    if unit == "" then
+    if not number:find("[1-9]") then
+        reporter:add("ZERO", text)
+    elseif unit == "" then
         reporter:add("NO_UNIT", text, number .. measure.spellings[1])
     elseif meanings then
         reporter:add("BITS_OR_BYTES", text, number .. meanings[1], number .. meanings[2])

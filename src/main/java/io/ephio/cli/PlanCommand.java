@@ -12,7 +12,6 @@ import io.ephio.placement.Names;
 import io.ephio.placement.Placement;
 import io.ephio.placement.Placer;
 import io.ephio.placement.Policy;
-import io.ephio.placement.PolicyFile;
 import io.ephio.placement.Refusal;
 import io.ephio.placement.Shard;
 import io.ephio.placement.cluster.Cluster;
@@ -76,12 +75,13 @@ final class PlanCommand implements Runnable {
 
     @Override
     public void run() {
-
         List<Service> services = Directives.ofText(String.join(" ", words)).services();
         if (services.isEmpty()) {
             throw new BadInput("the request names no service; try 'scratch size=500GB'");
         }
-        Policy policy = policyFile == null ? Policy.defaults() : PolicyFile.read(policyFile);
+        Policy policy = policyFile == null
+                ? Policy.defaults()
+                : OfflinePolicy.read(policyFile, spec.commandLine().getErr());
         Cluster cluster = ClusterFile.read(clusterFile);
         var names = new Names(cluster);
         var problems = new Problems();

@@ -12,7 +12,6 @@ import io.ephio.placement.Names;
 import io.ephio.placement.Placement;
 import io.ephio.placement.Placer;
 import io.ephio.placement.Policy;
-import io.ephio.placement.PolicyFile;
 import io.ephio.placement.Shard;
 import io.ephio.placement.SimpleRule;
 import io.ephio.placement.cluster.Cluster;
@@ -25,9 +24,11 @@ import io.ephio.simulation.RequestModel;
 import io.ephio.simulation.Trace;
 import io.ephio.units.Hostlist;
 import io.ephio.units.Rates;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -99,7 +100,6 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-
         Map<String, Policy> policies = policies();
         var model = new RequestModel(light, heavy, heavyPercent);
         Cluster cluster = ClusterFile.read(clusterFile);
@@ -137,7 +137,8 @@ final class SimulateCommand implements Callable<Integer> {
     private Map<String, Policy> policies() {
         var policies = new LinkedHashMap<String, Policy>();
         var problems = new Problems();
-        policyFiles.forEach(file -> problems.check(() -> policies.put(file.toString(), PolicyFile.read(file))));
+        PrintWriter err = spec.commandLine().getErr();
+        policyFiles.forEach(file -> problems.check(() -> policies.put(file.toString(), OfflinePolicy.read(file, err))));
         problems.throwIfAny();
         return policies.isEmpty() ? Map.of("default policy", Policy.defaults()) : policies;
     }
@@ -151,7 +152,11 @@ final class SimulateCommand implements Callable<Integer> {
                 throw new BadInput("--placements would overwrite " + input);
             }
         }
-        return new PrintWriter(Files.newBufferedWriter(placementsFile));
+        try {
+            return new PrintWriter(placementsFile.toFile(), StandardCharsets.UTF_8);
+        } catch (FileNotFoundException e) {
+            throw new BadInput("--placements: cannot write " + e.getMessage());
+        }
     }
 
     private Outcome run(Replay replay, Trace trace, BiConsumer<Job, Decision> decided) {

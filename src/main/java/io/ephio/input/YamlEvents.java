@@ -20,6 +20,7 @@ final class YamlEvents {
 
     private static final Pattern JSON = Pattern.compile("\\s*+[{\\[]");
     private static final Pattern TAB_INDENT = Pattern.compile("^ *+\t[ \t]*+[^\\s#]", Pattern.MULTILINE);
+    private static final Pattern CODE_FENCE = Pattern.compile("^```\\w*+$", Pattern.MULTILINE);
     private static final Pattern BARE_HOSTLIST = Pattern.compile("[\\w.-]{1,64}+(\\[[\\d,-]++][\\w.-]*+){1,8}");
 
     private final String text;
@@ -39,8 +40,11 @@ final class YamlEvents {
         }
         var options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
-        // SnakeYAML refuses tabs between values, which YAML allows. No-break spaces come with text copied from a page.
-        var source = new StringReader(text.replace('\t', ' ').replace('\u00A0', ' ')) {
+        // SnakeYAML refuses tabs between values, which YAML allows. No-break spaces and code fences come with text
+        // copied from a page.
+        String plain =
+                CODE_FENCE.matcher(text).replaceAll("").replace('\t', ' ').replace('\u00A0', ' ');
+        var source = new StringReader(plain) {
             @Override
             public int read(char[] buffer, int offset, int length) throws IOException {
                 readSinceEvent += length;
@@ -88,7 +92,7 @@ final class YamlEvents {
                 ? ""
                 : ", " + e.getContext() + " that starts on line "
                         + (e.getContextMark().getLine() + 1);
-        String advice = String.valueOf(e.getProblem()).matches("(?s).*(block end|not allowed here).*")
+        String advice = String.valueOf(e.getProblem()).matches("(?s).*(block end|not allowed here|expected ':').*")
                 ? "; check the indentation, and that each key ends in a colon and a space"
                 : "";
         return bad(mark.getLine() + 1, "not valid YAML: " + e.getProblem() + context + advice);

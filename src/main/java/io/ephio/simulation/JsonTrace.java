@@ -43,6 +43,9 @@ final class JsonTrace {
     /** Between a job's closing brace and the end of its line. */
     private static final Pattern COMMA_AFTER_JOB = Pattern.compile("(?<=})[ \t]*+,(?=\\s*+(\\{|\\z))");
 
+    /** The end of a message in which Jackson names its own settings. */
+    private static final Pattern FOR_PROGRAMMERS = Pattern.compile("(: enable `| \\([\\w ]++\\[Source: ).*");
+
     private final String file;
     private final Names names;
     private final Problems problems = new Problems();
@@ -55,10 +58,9 @@ final class JsonTrace {
 
     List<Job> jobs(String text) {
         var jobs = new ArrayList<Job>();
-        String plain = text.replace('\u00A0', ' ');
-        boolean array = plain.replaceFirst("(?m)(\\s*+(#|//).*+)*+\\s*+", "").startsWith("[");
-        try (JsonParser parser = MAPPER.createParser(
-                array ? plain : COMMA_AFTER_JOB.matcher(plain).replaceAll(""))) {
+        boolean array = text.replaceFirst("(?m)(\\s*+(#|//).*+)*+\\s*+", "").startsWith("[");
+        try (JsonParser parser =
+                MAPPER.createParser(array ? text : COMMA_AFTER_JOB.matcher(text).replaceAll(""))) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token != JsonToken.START_ARRAY && token != JsonToken.END_ARRAY) {
                     String place = file + ":" + parser.currentTokenLocation().getLineNr();
@@ -72,7 +74,8 @@ final class JsonTrace {
             }
         } catch (JsonProcessingException e) {
             String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
-            problems.add(new BadInput(file + line + ": not valid JSON: " + e.getOriginalMessage()));
+            problems.add(new BadInput(file + line + ": not valid JSON: "
+                    + FOR_PROGRAMMERS.matcher(e.getOriginalMessage()).replaceFirst("")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

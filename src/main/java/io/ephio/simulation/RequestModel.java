@@ -22,11 +22,19 @@ public final class RequestModel {
         if (heavyPercent < 0 || heavyPercent > PERCENT) {
             throw new BadInput("the share of heavy jobs is from 0 to 100 percent, not " + heavyPercent);
         }
-        this.light = Directives.ofText(light);
-        this.heavy = Directives.ofText(heavy);
+        this.light = request("--light", light);
+        this.heavy = request("--heavy", heavy);
         this.heavyPercent = heavyPercent;
         description = "sacct records no requests, so %d%% of jobs, picked by id, ask for '%s', and the rest for '%s'"
                 .formatted(heavyPercent, heavy, light);
+    }
+
+    private static Request request(String option, String text) {
+        try {
+            return Directives.ofText(text);
+        } catch (BadInput problem) {
+            throw problem.at(option);
+        }
     }
 
     Request requestOf(String id) {

@@ -1,6 +1,7 @@
 package io.ephio.simulation;
 
 import io.ephio.input.BadInput;
+import io.ephio.input.TerminalLog;
 import io.ephio.input.TextFile;
 import io.ephio.input.Words;
 import io.ephio.placement.Names;
@@ -25,7 +26,7 @@ public record Trace(List<Job> jobs, List<String> notes) {
 
     /** Reads JSON Lines or the output of {@code sacct --parsable2}, told apart by content. */
     public static Trace read(Path file, Names names, RequestModel model) {
-        String text = TextFile.read(file);
+        String text = TerminalLog.withoutPrompts(TerminalLog.plain(TextFile.read(file)));
         Trace trace = text.isBlank() || JSON.matcher(text).find()
                 ? new Trace(new JsonTrace(file.toString(), names).jobs(text), List.of())
                 : new SacctTrace(file.toString(), names, model).read(text);

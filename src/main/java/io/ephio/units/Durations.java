@@ -58,6 +58,8 @@ public final class Durations {
                 units.put(name, BigDecimal.valueOf(unit.seconds()));
             }
         }
+        // Read but never written: sites and users count in days.
+        List.of("w", "week", "weeks").forEach(name -> units.put(name, BigDecimal.valueOf(7 * DAY)));
         return Map.copyOf(units);
     }
 }

@@ -31,6 +31,7 @@ public final class Hostlist {
     private static final int MOST_DIGITS = 18;
     private static final Pattern RANGE = Pattern.compile("([0-9]{1,18})(?:\\s*-\\s*([0-9]{1,18}))?");
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+    private static final CharMatcher CURLY_QUOTE = CharMatcher.inRange('\u2018', '\u201F');
     private static final CharMatcher END_OF_TEXT = CharMatcher.anyOf("[],").or(CharMatcher.whitespace());
 
     /** As in Slurm, the first number of a range sets the width to which all are padded. */
@@ -116,7 +117,9 @@ public final class Hostlist {
             int found = END_OF_TEXT.indexIn(hostlist, at);
             int end = found < 0 ? hostlist.length() : found;
             String text = hostlist.substring(at, end);
-            if (hostlist.startsWith("]", end)) {
+            if (CURLY_QUOTE.matchesAnyOf(text)) {
+                throw refusal(hostlist, "has a curly quote, which would be part of a name; write \" instead");
+            } else if (hostlist.startsWith("]", end)) {
                 throw refusal(hostlist, "has a ']' with no '['");
             } else if (hostlist.startsWith("[", end)) {
                 int close = hostlist.indexOf(']', end);

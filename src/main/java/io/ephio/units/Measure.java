@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  *
  * @param example a valid quantity, for messages
  * @param units what one of each unit is worth; looked up as written, then in lower case
- * @param unclear units, in lower case, that could mean two things, with the spellings that say which
+ * @param unclear units that could mean two things, with the spellings that say which; looked up likewise
  * @param spellings the units that a message may suggest, the likeliest first
  * @param clocks forms without a unit, by their shape (each number as {@code 0}), with what each number is worth
  * @param most the largest quantity, as it is written
@@ -115,10 +115,13 @@ public record Measure(
     }
 
     private BadInput badUnit(String text, String number, String unit) {
+        if (new BigDecimal(number).signum() == 0) {
+            return Fault.ZERO.of(text);
+        }
         if (unit.isEmpty()) {
             return Fault.NO_UNIT.of(text, number + spellings.get(0));
         }
-        List<String> meanings = unclear.get(Ascii.toLowerCase(unit));
+        List<String> meanings = unclear.getOrDefault(unit, unclear.get(Ascii.toLowerCase(unit)));
         if (meanings != null) {
             return Fault.BITS_OR_BYTES.of(text, number + meanings.get(0), number + meanings.get(1));
         }

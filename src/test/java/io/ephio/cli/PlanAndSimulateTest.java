@@ -44,6 +44,22 @@ class PlanAndSimulateTest {
     }
 
     @Test
+    void quotasAreNotIgnoredSilently() throws IOException {
+        Path policy = Files.writeString(folder.resolve("policy.yaml"), "quotas: {user: 1GB}");
+        assertThat(run("plan", "--policy", policy.toString(), "--nodes", "cn01", "scratch size=1TB"))
+                .isZero();
+        assertThat(err.toString()).contains("only the server applies quotas");
+    }
+
+    @Test
+    void placementsThatCannotBeWrittenAreBadInput() {
+        String nowhere = folder.resolve("missing/out.jsonl").toString();
+        assertThat(run("simulate", "--placements", nowhere, "topology-samples/two-leaves/trace.jsonl"))
+                .isEqualTo(2);
+        assertThat(err.toString()).startsWith("ephio: --placements: cannot write " + nowhere);
+    }
+
+    @Test
     void planTellsARefusalFromBadInput() {
         assertThat(run("plan", "--nodes", "cn01", "--down", "leaf1", "scratch size=1TB"))
                 .isEqualTo(1);

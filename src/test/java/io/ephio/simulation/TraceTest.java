@@ -74,6 +74,48 @@ class TraceTest {
     }
 
     @Test
+    void usersTextDoesNotMoveSacctsColumns() throws IOException {
+        String times = "2026-03-01T09:00:00|2026-03-01T09:10:00";
+        List<Job> clean =
+                read("JobID|Start|End|NodeList\n11|" + times + "|cn01").jobs();
+        for (String text : List.of("a|b|c,d", "job|ib|a100", "\"job|ib")) {
+            assertThat(read("JobID|JobName|Constraints|Start|End|NodeList\n11|" + text + "|" + times + "|cn01")
+                            .jobs())
+                    .as(text)
+                    .isEqualTo(clean);
+        }
+        assertThatThrownBy(() -> read("JobName|JobID|Comment|Start|End|NodeList\na|1|11|c|" + times + "|cn01"))
+                .hasMessageContaining(":2: 7 columns under 6 headings");
+    }
+
+    @Test
+    void joinedReportsCountAJobOnceForEachRun() throws IOException {
+        Trace trace = read("""
+                JobIDRaw|Start|End|TimelimitRaw|NodeList
+                11|2026-03-01T09:00:00|Unknown|60|cn01
+                [root@ctl ~]# sacct -P -S 09:05 | grep --color cn
+                JobIDRaw|Start|End|TimelimitRaw|NodeList
+                11|2026-03-01T09:00:00|2026-03-01T09:10:00|60|\033[32mcn\033[0m01
+                11|2026-03-01T09:20:00|2026-03-01T09:25:00|60|cn02
+                """);
+        assertThat(trace.jobs()).extracting(job -> job.end() - job.start()).containsExactly(600.0, 300.0);
+        assertThat(trace.jobs()).extracting(job -> job.limit() - job.start()).containsOnly(3600.0);
+        assertThat(trace.notes()).contains("left out repeats of a job: 1");
+    }
+
+    @Test
+    void messagesSayWhatToChange() {
+        assertThatThrownBy(() -> read("\nJobID|Start|Elapsed|NodeList"))
+                .hasMessageContaining(":2: sacct's output lacks End;");
+        assertThatThrownBy(() -> read("JobID|Start|End|NodeList\n11|2026")).hasMessageContaining("cut short");
+        assertThatThrownBy(() -> read("JobID|Start|End|NodeList\n11|1773482400|1773486000|x[1-2]"))
+                .hasMessageContainingAll("no job to replay", "ran on 'x[1-2]'");
+        assertThatThrownBy(() -> read("{\"id\": 1")).hasMessageEndingWith("expected close marker for Object");
+        assertThatThrownBy(() -> read(ONE.replace("120", "NaN"))).hasMessageEndingWith("'NaN'");
+        assertThatThrownBy(() -> new RequestModel("", "scrach", 1)).hasMessageStartingWith("--heavy: ");
+    }
+
+    @Test
     void readsSacctAndSaysWhatItLeftOut() throws IOException {
         Trace trace = read("""
                 $ sacct -P -o NodeList,JobID,Start,End,Timelimit

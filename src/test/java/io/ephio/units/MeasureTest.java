@@ -32,6 +32,8 @@ class MeasureTest {
         "100Gbps, 12500000000",
         "100 gbit/s, 12500000000",
         "13.64Gb/s, 1705000000",
+        "10Gbit, 1250000000",
+        "10 Gbits/sec, 1250000000",
         "5kB/s, 5000",
         "9bit/s, 2"
     })
@@ -45,6 +47,7 @@ class MeasureTest {
         "30min, 1800",
         "1.5h, 5400",
         "7D, 604800",
+        "2 weeks, 1209600",
         "10:30, 630",
         "12:00:00, 43200",
         "2-01, 176400",
@@ -59,6 +62,7 @@ class MeasureTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             500                    | did you mean '500GB'?
             0.0TB                  | is zero
+            0                      | is zero
             -1TB                   | is negative
             1024.000000000000001PiB | the most is 1024PiB
             99999999999999999999TB | too large
@@ -77,6 +81,7 @@ class MeasureTest {
             2gb/s | write '2GB/s' for bytes or '2Gbit/s' for bits
             2GBPS | bits or bytes
             2mbps | bits or bytes
+            10Gb  | '10Gbit/s' for bits
             2GB   | did you mean '2GB/s'?
             """)
     void badRatesNameTheirCause(String text, String cause) {

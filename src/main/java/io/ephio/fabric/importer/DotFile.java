@@ -26,10 +26,8 @@ final class DotFile {
 
     private static final int MOST_DEPTH = 32;
     private static final Set<String> ATTRIBUTES = Set.of("function", "role", "type", "speed", "bandwidth", "label");
-    /** Plans write 100G or 100GbE for 100 Gb/s. */
-    private static final Pattern SHORT_SPEED = Pattern.compile("(\\d{1,4}(?:\\.\\d)?) ?([MGmg])(?i:b?E)?");
-
-    private static final Pattern SPEED_LABEL = Pattern.compile(SHORT_SPEED + "|\\d{1,4} ?[MG]b(?:it)?(?:/s|ps)");
+    private static final Pattern SPEED_LABEL =
+            Pattern.compile("\\d{1,4}(?:\\.\\d)? ?[MGmg](?i:b?E)?|\\d{1,4} ?[MG]b(?:it)?(?:/s|ps)");
 
     /** The attributes that later nodes and edges of a graph or subgraph start with. */
     private record Defaults(Map<String, String> node, Map<String, String> edge) {}
@@ -194,7 +192,6 @@ final class DotFile {
         if (speed.matches("[\\d.]*")) {
             return Optional.empty();
         }
-        Matcher brief = SHORT_SPEED.matcher(speed);
-        return Optional.of(Rates.parse(brief.matches() ? brief.group(1) + brief.group(2) + "bit/s" : speed));
+        return Optional.of(Rates.parseCable(speed));
     }
 }

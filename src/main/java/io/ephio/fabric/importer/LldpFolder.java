@@ -12,6 +12,7 @@ import io.ephio.fabric.importer.Wiring.End;
 import io.ephio.fabric.importer.Wiring.Kind;
 import io.ephio.input.BadInput;
 import io.ephio.input.Problems;
+import io.ephio.input.TerminalLog;
 import io.ephio.input.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;

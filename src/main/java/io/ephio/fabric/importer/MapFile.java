@@ -5,6 +5,7 @@ import io.ephio.fabric.FabricKind;
 import io.ephio.fabric.importer.Wiring.Kind;
 import io.ephio.fabric.importer.Wiring.Wire;
 import io.ephio.input.BadInput;
+import io.ephio.input.TerminalLog;
 import io.ephio.input.TextFile;
 import io.ephio.input.YamlFile;
 import io.ephio.input.YamlNode;

@@ -3,6 +3,7 @@ package io.ephio.fabric.importer;
 import com.google.common.base.CharMatcher;
 import io.ephio.input.BadInput;
 import io.ephio.input.Problems;
+import io.ephio.input.TerminalLog;
 import io.ephio.input.TextFile;
 import io.ephio.input.Words;
 import java.io.IOException;

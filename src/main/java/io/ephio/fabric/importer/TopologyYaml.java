@@ -1,6 +1,7 @@
 package io.ephio.fabric.importer;
 
 import io.ephio.input.Problems;
+import io.ephio.input.TerminalLog;
 import io.ephio.input.Words;
 import io.ephio.input.YamlFields;
 import io.ephio.input.YamlFile;

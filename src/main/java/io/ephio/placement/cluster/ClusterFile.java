@@ -30,6 +30,10 @@ public final class ClusterFile {
 
     /** Keeps only a few parts of {@code root}, so that a large file's tree is gone before its graphs are made. */
     private ClusterFile(Path file, YamlNode root) {
+        if (!root.isMapping()) {
+            throw root.bad("not a cluster file, which has 'fabrics:' and 'data-nodes:'; a network map, such as"
+                    + " topology.conf, is named in one by a fabric's 'import:'");
+        }
         YamlFields fields = root.fields(problems, "fabrics", "data-nodes", "islands", "staging-roots");
         List<YamlNode> fabrics = fields.get("fabrics").map(YamlNode::items).orElse(List.of());
         if (fabrics.isEmpty() || fabrics.size() > MOST_FABRICS) {

@@ -86,7 +86,12 @@ final class DataNodeSection {
     List<DataNode> checkedAgainst(List<Fabric> fabrics) {
         declared.forEach((name, each) -> {
             if (fabrics.stream().noneMatch(fabric -> fabric.hosts().contains(name))) {
-                String hint = Spelling.hint(name, Sets.difference(fabrics.get(0).hosts(), declared.keySet()));
+                // By edits alone, dn3 would be taken for a slip for the compute node cn3.
+                String hint = Spelling.hint(
+                        name,
+                        Sets.filter(
+                                fabrics.get(0).hosts(),
+                                host -> host.regionMatches(true, 0, name, 0, 1) && !declared.containsKey(host)));
                 problems.add(each.name()
                         .bad("the data node " + Words.quote(name)
                                 + " is no host of any fabric; cable it to a switch under 'links'" + hint));

@@ -204,6 +204,6 @@ final class FabricSection {
     }
 
     private Long speed(YamlNode value) {
-        return parsedSpeeds.computeIfAbsent(value.text(), text -> value.as(Rates::parse));
+        return parsedSpeeds.computeIfAbsent(value.text(), text -> value.as(Rates::parseCable));
     }
 }

@@ -11,6 +11,7 @@ import io.ephio.protocol.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,35 @@ class ClusterFileTest {
                         .mapToLong(Cable::bytesPerSecond)
                         .sum()
                 / 125_000_000;
+    }
+
+    @Test
+    void aCablesSpeedIsReadAndCorrectedInBits() throws IOException {
+        for (String speed : List.of("100G", "100g", "100GbE", "100GE", "100Gb", "100 Gbit", "0.1T", "12.5GB/s")) {
+            Fabric fabric = read(TWO_HOSTS + "  speed: " + speed).fabrics().get(0);
+            assertThat(gigabits(fabric, "dn1", "s1")).as(speed).isEqualTo(100);
+        }
+        refused(TWO_HOSTS + "  speed: 100", "c.yaml:7:", "did you mean '100Gb/s'?");
+        refused(TWO_HOSTS + "  speed: 100GB", "bits or bytes");
+    }
+
+    @Test
+    void textFromAPageIsReadOrRefusedButNeverMisread() throws IOException {
+        assertThat(read("```yaml\n" + TWO_HOSTS + "```\n").fabrics().get(0).hosts())
+                .containsExactly("dn1", "dn2");
+        refused(FABRIC + "  - {from: \u201Ccn01\u201D, to: s1}", "c.yaml:6:", "curly quote");
+    }
+
+    @Test
+    void aNetworkMapIsNoClusterFile() {
+        refused("SwitchName=s1 Nodes=cn[1-2]", "not a cluster file", "'import:'");
+    }
+
+    @Test
+    void aDataNodeWithNoCableIsNotTakenForAComputeNode() {
+        String text = FABRIC + "  - {from: 'cn3,dn04', to: s1}\ndata-nodes: {capacity: 1TB, bandwidth: 1GB/s, name: ";
+        assertThatThrownBy(() -> read(text + "dn3}")).hasMessageNotContaining("cn3");
+        refused(text + "dn4}", "did you mean 'dn04'?");
     }
 
     @Test
