@@ -1,6 +1,7 @@
 package io.ephio.protocol;
 
 import com.google.common.base.Strings;
+
 /**
  * What to do with the data of a job whose stage-out failed or hangs.
  *

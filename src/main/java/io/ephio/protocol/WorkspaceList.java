@@ -30,13 +30,13 @@ public record WorkspaceList(List<Entry> workspaces) {
      * @param owner for an administrator who acts on someone else's
      */
     public record Wish(String name, String size, String keep, String group, String owner) {
-    /** A caller may leave fields out. */
-    public Wish {
-name = Strings.nullToEmpty(name);
-size = Strings.nullToEmpty(size);
-keep = Strings.nullToEmpty(keep);
-group = Strings.nullToEmpty(group);
-owner = Strings.nullToEmpty(owner);
-}
-}
+        /** A caller may leave fields out. */
+        public Wish {
+            name = Strings.nullToEmpty(name);
+            size = Strings.nullToEmpty(size);
+            keep = Strings.nullToEmpty(keep);
+            group = Strings.nullToEmpty(group);
+            owner = Strings.nullToEmpty(owner);
+        }
+    }
 }

@@ -48,8 +48,12 @@ public class ControllerResource {
     @Path("admit")
     @Operation(summary = "Ask whether a pending job may start; when ready, its variables follow")
     public CompletionStage<String> admit(@BeanParam JobForm form) {
- // Without slurmrestd the job could not be marked, and Slurm holds a job whose start keeps failing.
-        return about(form, job -> writer.call(() -> calls.waiting(job, form.standing()), () -> server.reachesSlurm() ? calls.admission(job) : Answer.BUSY));
+        // Without slurmrestd the job could not be marked, and Slurm holds a job whose start keeps failing.
+        return about(
+                form,
+                job -> writer.call(
+                        () -> calls.waiting(job, form.standing()),
+                        () -> server.reachesSlurm() ? calls.admission(job) : Answer.BUSY));
     }
 
     @POST

@@ -22,7 +22,7 @@ final class Reconciler {
     private final Writer writer;
     private final LifeCycle lifeCycle;
     private final Scheduler scheduler;
- private volatile String trouble = "";
+    private volatile String trouble = "";
 
     Reconciler(Writer writer, LifeCycle lifeCycle, Scheduler scheduler) {
         this.writer = writer;
@@ -31,12 +31,12 @@ final class Reconciler {
     }
 
     /** Whether Slurm answered the last time that it was asked. */
- boolean isInTouch() {
- return trouble.isEmpty();
- }
+    boolean isInTouch() {
+        return trouble.isEmpty();
+    }
 
- void serve() throws InterruptedException {
-        
+    void serve() throws InterruptedException {
+
         while (true) {
             long start = System.nanoTime();
             try {

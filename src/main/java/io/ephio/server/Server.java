@@ -37,7 +37,7 @@ final class Server {
     private final Accounts accounts = new Accounts();
     private final Writer writer = new Writer();
     private final LifeCycle lifeCycle;
- private final Reconciler reconciler;
+    private final Reconciler reconciler;
 
     Server(Settings settings) throws IOException {
         this.settings = settings;
@@ -64,7 +64,7 @@ final class Server {
         HookRules.write(site, settings.state());
         start("writer", () -> writer.serve(lifeCycle::settle));
         reconciler = new Reconciler(writer, lifeCycle, scheduler);
- start("reconciler", reconciler::serve);
+        start("reconciler", reconciler::serve);
     }
 
     /** A server that has lost one of its loops must not go on looking healthy. */
@@ -111,10 +111,10 @@ final class Server {
     }
 
     boolean reachesSlurm() {
- return reconciler.isInTouch();
- }
+        return reconciler.isInTouch();
+    }
 
- Accounts accounts() {
+    Accounts accounts() {
         return accounts;
     }
 

@@ -41,7 +41,9 @@ class SqlStoreTest {
 
     private static void assertHolds(JsonNode read, JsonNode stored, String path) {
         if (stored.isObject()) {
-            stored.properties().forEach(field -> assertHolds(read.path(field.getKey()), field.getValue(), path + "." + field.getKey()));
+            stored.properties()
+                    .forEach(field ->
+                            assertHolds(read.path(field.getKey()), field.getValue(), path + "." + field.getKey()));
         } else if (stored.isArray()) {
             assertThat(read.size()).as(path).isEqualTo(stored.size());
             for (int i = 0; i < stored.size(); i++) {
@@ -56,7 +58,8 @@ class SqlStoreTest {
     void aDatabaseOfTheFirstVersionOpensWhole() throws Exception {
         try (Database database = openFirstVersion()) {
             var store = new SqlStore(database);
-            List<?> read = Stream.concat(store.history(0, "", 99).stream(), store.volumes().stream()).toList();
+            List<?> read = Stream.concat(store.history(0, "", 99).stream(), store.volumes().stream())
+                    .toList();
             List<String> stored = Stream.of("leases ORDER BY created DESC", "volumes ORDER BY id")
                     .flatMap(rows -> database.texts("SELECT document FROM " + rows, List.of()).stream())
                     .toList();
@@ -71,7 +74,8 @@ class SqlStoreTest {
         try (Database database = openFirstVersion()) {
             var store = new SqlStore(database);
             volumes = store.volumes();
-            store.commit(new Store.Changes(store.liveLeases(), volumes, List.of(volumes.get(0).id())));
+            store.commit(new Store.Changes(
+                    store.liveLeases(), volumes, List.of(volumes.get(0).id())));
             store.forgetLeasesEndedBefore(Long.MAX_VALUE);
         }
         try (Database database = Database.sqlite(folder)) {
@@ -99,7 +103,8 @@ class SqlStoreTest {
         Database.sqlite(folder).close();
         assertThat(Files.getPosixFilePermissions(folder.resolve("ephio.db")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        execute("INSERT INTO flyway_schema_history VALUES (99, '99', 'later', 'SQL', 'V99__later.sql', 1, '', '2030-01-01 00:00:00.000', 1, 1)");
+        execute(
+                "INSERT INTO flyway_schema_history VALUES (99, '99', 'later', 'SQL', 'V99__later.sql', 1, '', '2030-01-01 00:00:00.000', 1, 1)");
         assertThatThrownBy(() -> Database.sqlite(folder)).hasMessageContaining("99");
     }
 }
