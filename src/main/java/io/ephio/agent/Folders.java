@@ -32,7 +32,8 @@ final class Folders {
         try {
             return new String(Files.readAllBytes(attribute), UTF_8).strip();
         } catch (IOException e) {
-            if (Files.exists(attribute)) {
+            // A loop device's attribute may be back already, for the next file that took its number.
+            if (!(e instanceof NoSuchFileException) && Files.exists(attribute)) {
                 throw e;
             }
             return "";
