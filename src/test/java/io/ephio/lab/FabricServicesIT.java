@@ -111,13 +111,13 @@ class FabricServicesIT {
                 #EPHIO dataset name=train from=fabric/in
                 #EPHIO stage-in from=fabric/in to=scratch:in
                 #EPHIO stage-out from=scratch:out to=fabric/out
-                """ + Job.WAIT + """
                 mkdir "$EPHIO_SCRATCH/out"
                 cat "$EPHIO_SCRATCH/in/data" "$EPHIO_TRAIN/data" >"$EPHIO_SCRATCH/out/both"
-                """, "--nodelist=cn01");
+                """ + Job.WAIT, "--nodelist=cn01");
         job.awaitWaiting();
         assertThat(lab.traces("cn01")).filteredOn(line -> line.matches("cn01 controller \\S+ rdma .*")).hasSize(2);
 
+        // The job has read all by now: a refused write still spoils this node's cache of the device.
         String said = lab.script("cn01", """
                         device=$(findmnt -no SOURCE "$1")
                         look() { dd if="$device" bs=64k count=1 iflag=direct status=none | sha256sum; }
