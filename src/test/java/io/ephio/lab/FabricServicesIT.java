@@ -106,7 +106,8 @@ class FabricServicesIT {
 
     @Test
     void scratchIsStagedInAndOutAndADatasetRefusesWritesToItsDevice() {
-        lab.exec("sh", "-c", "mkdir -p fabric/in && cp /usr/bin/bash fabric/in/data").ok();
+        lab.exec("sh", "-c", "mkdir -p fabric/in && cp /usr/bin/bash fabric/in/data")
+                .ok();
         Job job = Job.submit(lab, Job.SCRATCH + """
                 #EPHIO dataset name=train from=fabric/in
                 #EPHIO stage-in from=fabric/in to=scratch:in
@@ -115,10 +116,13 @@ class FabricServicesIT {
                 cat "$EPHIO_SCRATCH/in/data" "$EPHIO_TRAIN/data" >"$EPHIO_SCRATCH/out/both"
                 """ + Job.WAIT, "--nodelist=cn01");
         job.awaitWaiting();
-        assertThat(lab.traces("cn01")).filteredOn(line -> line.matches("cn01 controller \\S+ rdma .*")).hasSize(2);
+        assertThat(lab.traces("cn01"))
+                .filteredOn(line -> line.matches("cn01 controller \\S+ rdma .*"))
+                .hasSize(2);
 
         // The job has read all by now: a refused write still spoils this node's cache of the device.
-        String said = lab.script("cn01", """
+        String said =
+                lab.script("cn01", """
                         device=$(findmnt -no SOURCE "$1")
                         look() { dd if="$device" bs=64k count=1 iflag=direct status=none | sha256sum; }
                         before=$(look)
