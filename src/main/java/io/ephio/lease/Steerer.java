@@ -135,7 +135,7 @@ public final class Steerer {
         };
     }
 
-    /** @param openings by job; it lacks those that are not pending, and all if Slurm could not be asked */
+    /** The openings are by job. They lack those that are not pending, and all if Slurm could not be asked. */
     public void steer(List<Job> asked, Map<Long, Opening> openings) {
         askedMillis = 0;
         Map<Lease, Opening> batch = new LinkedHashMap<>();

@@ -37,6 +37,7 @@ final class Server {
     private final Accounts accounts = new Accounts();
     private final Writer writer = new Writer();
     private final LifeCycle lifeCycle;
+    private final Reconciler reconciler;
 
     Server(Settings settings) throws IOException {
         this.settings = settings;
@@ -62,8 +63,9 @@ final class Server {
                         settings.unmountPatience()));
         HookRules.write(site, settings.state());
         start("writer", () -> writer.serve(lifeCycle::settle));
+        reconciler = new Reconciler(writer, lifeCycle, scheduler);
+        start("reconciler", reconciler::serve);
         start("lookout", new Lookout(writer, lifeCycle.steerer(), scheduler)::serve);
-        start("reconciler", new Reconciler(writer, lifeCycle, scheduler)::serve);
     }
 
     /** A server that has lost one of its loops must not go on looking healthy. */
@@ -107,6 +109,10 @@ final class Server {
         return user.equals("root")
                 || user.equals(System.getProperty("user.name"))
                 || settings.admins().contains(user);
+    }
+
+    boolean reachesSlurm() {
+        return reconciler.isInTouch();
     }
 
     Accounts accounts() {
