@@ -1,5 +1,6 @@
 package io.ephio.placement;
 
+import com.google.common.primitives.Ints;
 import io.ephio.units.Hostlist;
 import io.ephio.units.Rates;
 import java.util.ArrayList;
@@ -14,6 +15,9 @@ import java.util.stream.IntStream;
  * compares those, the next best and Slurm's own choice, by real shards on a ledger that holds the wishes before it.
  */
 final class CoAllocation {
+    // Bids take most of the time, so the wishes of a large batch get fewer each.
+    private static final int BIDS_A_BATCH = 100;
+    private static final int LEAST_BIDS = 2;
     private static final int MOST_BIDS = 5;
 
     private final Placer placer;
@@ -90,7 +94,7 @@ final class CoAllocation {
                         BestFit.within(network.leaves(), siting.leaves, free, applicant.wish.nodes()).stream())
                 .filter(siting -> !siting.equals(usual) && siting.spread <= widest)
                 .distinct()
-                .limit(MOST_BIDS)
+                .limit(Ints.constrainToRange(BIDS_A_BATCH / applicants.size(), LEAST_BIDS, MOST_BIDS))
                 .map(siting -> bid(index, new Berth(siting, applicant.hosts(siting, taken)), usual))
                 .filter(bid -> bid.cost() < toBeat)
                 .min(Comparator.comparingDouble(Bid::cost))

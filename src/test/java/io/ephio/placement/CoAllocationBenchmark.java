@@ -7,6 +7,7 @@ import io.ephio.fabric.FabricKind;
 import io.ephio.placement.cluster.Cluster;
 import io.ephio.placement.cluster.DataNode;
 import io.ephio.request.Service;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +46,10 @@ public final class CoAllocationBenchmark {
         for (int round = 0; round < ROUNDS; round++) {
             List<Wish> wishes = wishes();
             long before = System.nanoTime();
+long busyBefore = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
             List<Choice> choices = placer.coAllocate(wishes, ledger, Conditions.NONE);
-            millis[round] = (System.nanoTime() - before) / 1e6;
+            millis[round] = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - busyBefore) / 1e6;
+double elapsed = (System.nanoTime() - before) / 1e6;
             int placed = 0;
             for (Choice choice : choices) {
                 if (choice.decision() instanceof Placement placement) {
@@ -56,15 +59,15 @@ public final class CoAllocationBenchmark {
                 }
             }
             System.out.printf(
-                    "%d nodes asked of %d free: %d placed, %d pinned, in %.0f ms%n",
+                    "%d nodes asked of %d free: %d placed, %d pinned, in %.0f ms of processor time (%.0f ms elapsed)%n",
                     wishes.stream().mapToInt(Wish::nodes).sum(),
                     wishes.get(0).candidates().size(),
                     placed,
                     choices.stream().filter(Choice::worthPinning).count(),
-                    millis[round]);
+                    millis[round], elapsed);
         }
         System.out.printf(
-                "median %.0f ms, slowest %.0f ms%n", Quantiles.median().compute(millis), Doubles.max(millis));
+                "processor time: median %.0f ms, slowest %.0f ms%n", Quantiles.median().compute(millis), Doubles.max(millis));
     }
 
     /** Ends running jobs, picked at random, until the batch fits. */
