@@ -35,7 +35,8 @@ final class Refuser {
     }
 
     Refusal refusal() {
-        String ruledOut = failure.ruledOut().isEmpty() || failure.rule() == Rule.HOLDER ? ""
+        String ruledOut = failure.ruledOut().isEmpty() || failure.rule() == Rule.HOLDER
+                ? ""
                 : " (data nodes ruled out: " + Explainer.counts(failure.ruledOut()) + ")";
         return new Refusal(
                 failure.rule().word(),
@@ -60,7 +61,11 @@ final class Refuser {
                                 service.kind().word(),
                                 rateThatFits());
             case VOLUMES, REPLICAS ->
-                "it needs %s, and the data nodes' max-volumes leave room for %d%s".formatted(Explainer.plural(volumes(), "volume"), failure.placed(), problem.services().size() > 1 ? " beside the job's other services" : "");
+                "it needs %s, and the data nodes' max-volumes leave room for %d%s"
+                        .formatted(
+                                Explainer.plural(volumes(), "volume"),
+                                failure.placed(),
+                                problem.services().size() > 1 ? " beside the job's other services" : "");
             case CAPACITY -> capacity();
             case GUARANTEE ->
                 "it asks for a guarantee of %s a node, and %s%s"

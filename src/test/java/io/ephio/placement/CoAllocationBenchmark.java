@@ -46,10 +46,10 @@ public final class CoAllocationBenchmark {
         for (int round = 0; round < ROUNDS; round++) {
             List<Wish> wishes = wishes();
             long before = System.nanoTime();
-long busyBefore = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+            long busyBefore = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
             List<Choice> choices = placer.coAllocate(wishes, ledger, Conditions.NONE);
             millis[round] = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - busyBefore) / 1e6;
-double elapsed = (System.nanoTime() - before) / 1e6;
+            double elapsed = (System.nanoTime() - before) / 1e6;
             int placed = 0;
             for (Choice choice : choices) {
                 if (choice.decision() instanceof Placement placement) {
@@ -64,10 +64,12 @@ double elapsed = (System.nanoTime() - before) / 1e6;
                     wishes.get(0).candidates().size(),
                     placed,
                     choices.stream().filter(Choice::worthPinning).count(),
-                    millis[round], elapsed);
+                    millis[round],
+                    elapsed);
         }
         System.out.printf(
-                "processor time: median %.0f ms, slowest %.0f ms%n", Quantiles.median().compute(millis), Doubles.max(millis));
+                "processor time: median %.0f ms, slowest %.0f ms%n",
+                Quantiles.median().compute(millis), Doubles.max(millis));
     }
 
     /** Ends running jobs, picked at random, until the batch fits. */
