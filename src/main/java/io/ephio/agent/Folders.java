@@ -30,7 +30,8 @@ final class Folders {
         try {
             return Files.readString(attribute).strip();
         } catch (IOException e) {
-            if (Files.exists(attribute)) {
+            // A loop device's attribute may be back already, for the next file that took its number.
+            if (!(e instanceof NoSuchFileException) && Files.exists(attribute)) {
                 throw e;
             }
             return "";
