@@ -6,7 +6,7 @@ import java.time.Duration;
 
 /** Waits for assertions to hold. The deadline only ends a failing test; it is no claim about speed. */
 final class Eventually {
-    private static final Duration DEADLINE = Duration.ofMinutes(3);
+    private static final Duration DEADLINE = Duration.ofMinutes(5);
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private Eventually() {}

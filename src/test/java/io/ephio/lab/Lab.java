@@ -50,6 +50,8 @@ final class Lab implements BeforeAllCallback {
 
     private void inspectAndTakeDown() throws IOException {
         try {
+            // A test that failed may have left its job running.
+            on("ctl", "scancel", "--partition=all").ok();
             eventually(() -> assertThat(traces()).as("left on %s", name).isEmpty());
             eventually(() -> assertThat(leases("user1")).isEmpty());
             eventually(() -> assertThat(leases("user2")).isEmpty());
@@ -101,6 +103,21 @@ final class Lab implements BeforeAllCallback {
     JsonNode leases(String user) {
         return Json.read(as(user, "ephio", "status", "--json").ok(), JsonNode.class)
                 .required("leases");
+    }
+
+    /** Returns once the new agent has reported, so that its data node is chosen again. */
+    void crashAgent(String dataNode) {
+        long before = contacts(dataNode);
+        run("crash", dataNode).ok();
+        eventually(() -> assertThat(contacts(dataNode)).isGreaterThan(before));
+    }
+
+    private long contacts(String dataNode) {
+        return run("logs", dataNode, "agent")
+                .ok()
+                .lines()
+                .filter(line -> line.contains("in contact"))
+                .count();
     }
 
     void assertNoNodeDrained() {

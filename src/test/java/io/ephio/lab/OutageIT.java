@@ -94,7 +94,7 @@ class OutageIT {
     void aRunningJobKeepsItsDataWhenServerAndAgentCrash() {
         Footprint footprint = start();
         lab.run("crash", "server").ok();
-        lab.run("crash", "dn1").ok();
+        lab.crashAgent("dn1");
 
         // Another job's volume shows that both are at work again.
         Footprint later = start();
