@@ -54,7 +54,9 @@ public class ControllerResource {
                 form,
                 job -> writer.call(
                         () -> calls.waiting(job, form.standing()),
-() -> server.reachesSlurm() ? calls.admission(job) : Answer.BUSY, Answer::lasts, Steerer.MOMENT));
+                        () -> server.reachesSlurm() ? calls.admission(job) : Answer.BUSY,
+                        Answer::lasts,
+                        Steerer.MOMENT));
     }
 
     @POST

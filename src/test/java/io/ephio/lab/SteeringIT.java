@@ -51,11 +51,16 @@ class SteeringIT {
     @Test
     void aPinnedLeafThatStaysBusyIsLeftAndTheOwnersListSurvivesACrash() {
         Job busy = Job.submit(lab, "sleep infinity", "--hold", "--exclusive", "--nodes=4", "--nodelist=cn[09-12]");
-        // Their begin times keep both jobs pending once they are pinned.
-        Job leaver = Job.submit(lab, FAR + "true", "--begin=now+300");
-        Job waiter = Job.submit(lab, FAR + "true", "--begin=now+300", "--exclude=cn12");
-        // Slurm sets such jobs up only along with one that could start.
-        Job.submit(lab, Job.SCRATCH + "true", "--nodelist=cn01");
+        // Slurm must be asking about both jobs before begin times keep them pending under their pins.
+        lab.run("stop", "server").ok();
+        Job leaver = Job.submit(lab, FAR + "true");
+        Job waiter = Job.submit(lab, FAR + "true", "--exclude=cn12");
+        for (Job job : new Job[] {leaver, waiter}) {
+            eventually(() -> assertThat(job.describe()).contains("BurstBufferState=staging-in"));
+            lab.exec("scontrol", "update", "JobId=" + job.id(), "StartTime=now+300")
+                    .ok();
+        }
+        lab.run("start", "server").ok();
         eventually(() -> assertThat(leaver.describe()).contains("ExcNodeList=cn[01-08]\n"));
         eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn[01-08,12]\n"));
         busy.scontrol("release");
