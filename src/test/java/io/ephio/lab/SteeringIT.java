@@ -45,7 +45,7 @@ class SteeringIT {
         assertThat(job.field("NodeList")).as(job::describe).isEqualTo("cn11");
         assertThat(job.field("Feature")).isEqualTo("big");
         assertThat(lab.exec("ephio", "explain", job.id()).ok())
-                .contains("pin: cn[09-12]", "Slurm's own choice: cn02", "gain: ", "0 trunk hops");
+                .contains("pin: cn[09-12]", "Slurm alone would pick cn02", "gain: ", "0 trunk hops");
     }
 
     @Test
