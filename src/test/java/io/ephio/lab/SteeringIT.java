@@ -19,6 +19,8 @@ class SteeringIT {
     static final Lab lab = Lab.FAULTS;
 
     private static final String FAR = "#EPHIO workspace name=far\n";
+    /** It also makes the first leaf the best fit for Slurm, whatever the other job takes. */
+    private static final String OWN_LIST = "--exclude=cn[01-02]";
 
     @BeforeAll
     static void aWorkspaceIsOnTheThirdLeaf() {
@@ -53,8 +55,8 @@ class SteeringIT {
         Job busy = Job.submit(lab, "sleep infinity", "--hold", "--exclusive", "--nodes=4", "--nodelist=cn[09-12]");
         // Slurm must be asking about both jobs before begin times keep them pending under their pins.
         lab.run("stop", "server").ok();
-        Job leaver = Job.submit(lab, FAR + "true");
-        Job waiter = Job.submit(lab, FAR + "true", "--exclude=cn12");
+        Job leaver = Job.submit(lab, FAR + "true", OWN_LIST);
+        Job waiter = Job.submit(lab, FAR + "true", OWN_LIST);
         for (Job job : new Job[] {leaver, waiter}) {
             eventually(() -> assertThat(job.describe()).contains("BurstBufferState=staging-in"));
             lab.exec("scontrol", "update", "JobId=" + job.id(), "StartTime=now+300")
@@ -62,18 +64,18 @@ class SteeringIT {
         }
         lab.run("start", "server").ok();
         eventually(() -> assertThat(leaver.describe()).contains("ExcNodeList=cn[01-08]\n"));
-        eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn[01-08,12]\n"));
+        eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn[01-08]\n"));
         busy.scontrol("release");
         busy.awaitState("RUNNING");
         lab.exec("scontrol", "update", "JobId=" + leaver.id(), "StartTime=now").ok();
         lab.run("crash", "server").ok();
 
         leaver.awaitState("COMPLETED");
-        assertThat(leaver.field("NodeList")).matches("cn0[1-8]");
+        assertThat(leaver.field("NodeList")).matches("cn0[3-8]");
         assertThat(lab.exec("ephio", "explain", leaver.id()).ok())
                 .containsPattern("pin (widened|dropped)")
                 .contains("2 trunk hops");
-        eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn12\n"));
+        eventually(() -> assertThat(waiter.describe()).contains("ExcNodeList=cn[01-02]\n"));
         waiter.assertPendingAndNotHeld();
         waiter.cancel();
         busy.cancel();
