@@ -36,7 +36,7 @@ final class Watch {
         LeaseList.Progress progress = lease.transfers();
         int filled = progress == null ? 0 : progress.percent() * BAR / 100;
         String bar = progress == null ? "" : "[" + "#".repeat(filled) + ".".repeat(BAR - filled) + "] ";
-        return "job " + lease.label() + " " + lease.phase() + ": " + bar + lease.state();
+        return "job " + lease.label() + ": " + bar + lease.state();
     }
 
     private void show(List<String> lines) {
