@@ -119,10 +119,12 @@ public final class Ending {
         if (progress == Progress.FINISHED || (started && progress != Progress.RUNNING)) {
             // An Epilog that ends in time has reported by now, unless we were not there to hear it.
             boolean waited = lease.phase == Phase.UNMOUNTING;
+            // The hook that says whether the job was launched may be slow, but is lost only while we are away.
+            boolean known = lease.endHeard || !lease.watched;
             begin(lease);
             if (lease.phase == Phase.UNMOUNTING
                     && progress != Progress.COMPLETING
-                    && (waited || !Results.expected(lease))) {
+                    && ((waited && known) || !Results.expected(lease))) {
                 unmounted(lease, lease.watched);
             }
         }
