@@ -154,6 +154,11 @@ public final class Lease {
                 .toList();
     }
 
+    /** It has a claim, and no hook calls to tell how its job stands in the queue. */
+    boolean holdsSpaceUnasked() {
+        return phase == Phase.ADMITTED || (phase == Phase.STAGING_IN && parkedMillis != 0);
+    }
+
     /** Whether it has copied data that the job's next attempt could use. */
     boolean isStaged() {
         return phase.within(Phase.STAGING_IN, Phase.ADMITTED) && (phase == Phase.STAGING_IN || !staged.isEmpty());

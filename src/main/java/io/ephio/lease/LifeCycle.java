@@ -146,7 +146,7 @@ public final class LifeCycle {
 
     public List<Question> questions() {
         Set<Lease> watched = leases.within(Phase.WAITING, Phase.ADMITTED).stream()
-                .filter(lease -> lease.deferred || (lease.phase == Phase.ADMITTED && admission.isContended()))
+                .filter(lease -> lease.deferred || (lease.holdsSpaceUnasked() && admission.isContended()))
                 .sorted(Comparator.comparingLong(lease -> lease.observedMillis))
                 .limit(MOST_STANDINGS)
                 .collect(Collectors.toSet());
