@@ -105,6 +105,7 @@ function limits.refusal(request, job, site)
     end
     return problem
         or past(bytes, site.job_bytes, "a job", "")
+        or past(bytes, site.quota, "a user", "")
         or past(rate, site.job_rate, "a job", "/s")
         or bytes > capacity and ("%s in all can never fit; %s would"):format(format(bytes), format(capacity))
         or nil

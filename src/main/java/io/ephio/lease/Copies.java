@@ -1,5 +1,7 @@
 package io.ephio.lease;
 
+import java.util.UUID;
+import java.util.Map;
 import io.ephio.protocol.LeaseList.Progress;
 import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.TransferReport;
@@ -82,7 +84,28 @@ final class Copies {
                 .toList();
         return failed.stream()
                 .findFirst()
-                .map(copy -> copy.problem() + (failed.size() > 1 ? " (and " + (failed.size() - 1) + " more)" : ""));
+                .map(copy -> describe(lease, copy) +  (failed.size() > 1 ? " (and " + (failed.size() - 1) + " more)" : ""));
+    }
+
+    /** In the user's terms, where the agent has only its own path for the volume. */
+    private static String describe(Lease lease, Copy copy) {
+        UUID volume = copy.order().volume();
+        String service = lease.held.entrySet().stream()
+                .filter(entry -> entry.getValue().contains(volume))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("");
+        String problem = copy.problem().replaceAll("/\\S*/" + volume + "/?", service + ":");
+        if (copy.isCheck()) {
+            return "two stage-outs of this job wrote the same file, so use --to: " + problem;
+        } else if (copy.order().kind() == TransferOrder.Kind.IN) {
+            return problem + (problem.contains("No space left") ? "; give '" + service + "' a larger size" : "");
+        }
+        return lease.grant.attachments().stream()
+                .filter(one -> one.volume().equals(volume) && lease.service(one.service()).kind().perNode())
+                .map(one -> service + " of " + one.nodes().get(0) + ": " + problem)
+                .findFirst()
+                .orElse(problem);
     }
 
     Progress progress(Lease lease) {

@@ -8,4 +8,8 @@ public record Copy(TransferOrder order, String dataNode, State state, long bytes
     Copy ended(State end, long moved, String why) {
         return new Copy(order, dataNode, end, moved, why);
     }
+
+    boolean isCheck() {
+ return order.kind() == TransferOrder.Kind.CHECK;
+ }
 }

@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import java.util.stream.Stream;
 import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.TransferReport.State;
 import io.ephio.request.Direction;
@@ -16,7 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
-/** Stages a job's results out. A volume goes only when every copy from it is verified, or when its owner says so. */
+/** Stages a job's results out. Its volumes go only when every copy is verified, or when their owner says so. */
 final class Results {
     private final Leases leases;
     private final Volumes volumes;
@@ -50,16 +51,27 @@ final class Results {
         return several ? "/" + source.nodes().get(0) + "/" : "";
     }
 
+    /** As with cp, a destination of several sources is a folder. */
+    private static boolean sharesDestination(Lease lease, Transfer transfer) {
+        return lease.request().transfers().stream()
+                .filter(other -> other.direction() == Direction.OUT && other.outsidePath().equals(transfer.outsidePath()))
+                .count() > 1;
+    }
+
     void stageOut(Lease lease) {
         List<Copy> planned = new ArrayList<>();
         for (Attachment source : sources(lease)) {
             var paths = new JobPaths(lease.job, source.nodes().get(0));
             for (Transfer transfer : lease.transfers(Direction.OUT, source.service())) {
-                String outside = paths.outside(transfer.outsidePath())
+                String outside = paths.outside(transfer.outsidePath()) + (sharesDestination(lease, transfer) ? "/" : "")
                         + (PathPattern.namesNode(transfer.outsidePath()) ? "" : nodeFolder(lease, source));
                 planned.add(plan(lease, source.volume(), paths.inside(transfer), outside));
             }
         }
+        Set<UUID> sources = planned.stream()
+                .map(copy -> Objects.requireNonNull(copy.order().volume()))
+                .collect(Collectors.toSet());
+        holds.letGo(lease, volume -> !sources.contains(volume.id()));
         start(lease, planned);
     }
 
@@ -69,21 +81,32 @@ final class Results {
 
     private void start(Lease lease, List<Copy> planned) {
         copies.replace(lease, planned);
-        keepOnly(lease, planned);
+        
         leases.explain(lease, "");
         leases.move(lease, Phase.STAGING_OUT);
     }
 
-    private void keepOnly(Lease lease, List<Copy> needed) {
-        Set<UUID> sources = needed.stream()
-                .map(copy -> Objects.requireNonNull(copy.order().volume()))
-                .collect(Collectors.toSet());
-        holds.letGo(lease, volume -> !sources.contains(volume.id()));
+    private Copy again(Lease lease, TransferOrder.Kind kind, Copy copy) {
+        TransferOrder order = copy.order();
+        Volume volume = volumes.get(Objects.requireNonNull(order.volume()));
+        return copies.plan(lease, kind, volume, order.inside(), order.outside());
+    }
+
+    /** Each copy was verified before a later one could replace its files. Returns whether any is looked at again. */
+    private boolean checkOverlaps(Lease lease) {
+        if (lease.copies.stream().anyMatch(copy -> copy.state() != State.DONE || copy.isCheck())) {
+            return false;
+        }
+        List<Copy> checks = Overlaps.among(lease.copies).stream()
+                .map(copy -> again(lease, TransferOrder.Kind.CHECK, copy))
+                .toList();
+        copies.replace(lease, Stream.concat(lease.copies.stream(), checks.stream()).toList());
+        return !copies.run(lease);
     }
 
     /** Returns whether the results are safe, so that the lease can be released. */
     boolean follow(Lease lease) {
-        if (!copies.run(lease)) {
+        if (!copies.run(lease) || checkOverlaps(lease)) {
             return false;
         }
         Optional<String> failure = Copies.failure(lease);
@@ -94,7 +117,7 @@ final class Results {
                             + Hostlist.compress(lease.cutOff)
                             + " did not unmount cleanly, so files may be cut short");
         } else if (failure.isPresent()) {
-            keepOnly(lease, unfinished(lease));
+            
             keep(lease, "stage-out failed: " + failure.get());
         }
         if (lease.phase == Phase.KEPT) {
@@ -104,10 +127,6 @@ final class Results {
                     lease.reason + ".");
         }
         return lease.phase == Phase.STAGING_OUT;
-    }
-
-    private static List<Copy> unfinished(Lease lease) {
-        return lease.copies.stream().filter(copy -> copy.state() != State.DONE).toList();
     }
 
     /** Stops a stage-out that is under way, and keeps the data. */
@@ -133,14 +152,13 @@ final class Results {
     }
 
     void retry(Lease lease) {
-        List<Copy> again = lease.cutOff.isEmpty() ? unfinished(lease) : lease.copies;
+        boolean all = !lease.cutOff.isEmpty();
         lease.cutOff.clear();
         start(
                 lease,
-                again.stream()
-                        .map(Copy::order)
-                        .map(order ->
-                                plan(lease, Objects.requireNonNull(order.volume()), order.inside(), order.outside()))
+                lease.copies.stream()
+                        .filter(copy -> !copy.isCheck())
+                        .map(copy -> all || copy.state() != State.DONE ? again(lease, TransferOrder.Kind.OUT, copy) : copy)
                         .toList());
     }
 

@@ -42,7 +42,7 @@ final class Screening {
             refusal = site.policy()
                     .refusal(request, job.partition(), job.account(), job.fewestNodes())
                     .map(Refusal::message)
-                    .or(() -> strayPath(site, job, request))
+                    .or(() -> wildcard(request)).or(() -> strayPath(site, job, request))
                     .or(() -> neverFits(site, sized(request), job.fewestNodes()));
         } catch (BadInput e) {
             refusal = Optional.of(String.join("; ", e.problems()));
@@ -59,6 +59,15 @@ final class Screening {
         return request.services().stream()
                 .filter(service -> service.sizeBytes() > 0)
                 .toList();
+    }
+
+    /** Or the job would run, and only then find that it has no such file to stage out. */
+    private static Optional<String> wildcard(Request request) {
+        return request.transfers().stream()
+                .map(Transfer::from)
+                .filter(path -> path.contains("*"))
+                .findFirst()
+                .map(path -> "'" + path + "' has a wildcard, and a transfer takes none; name a folder");
     }
 
     private static Optional<String> strayPath(Site site, Job job, Request request) {

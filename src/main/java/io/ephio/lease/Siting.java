@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import io.ephio.request.ServiceKind;
 import com.google.common.collect.Sets;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Decision;
@@ -90,7 +91,8 @@ final class Siting {
         List<Volume> held = holds.of(lease, service.name());
         long size = held.get(0).sizeBytes();
         Set<String> holders = held.stream().map(Volume::dataNode).collect(Collectors.toSet());
-        Conditions only = conditions.withDown(Sets.union(
+        // The placer keeps other kinds where their data is, but would give a dataset more replicas.
+ Conditions only = service.kind() != ServiceKind.DATASET ? conditions : conditions.withDown(Sets.union(
                         conditions.down(),
                         Sets.difference(books.site().dataNodes().keySet(), holders))
                 .immutableCopy());

@@ -1,5 +1,6 @@
 package io.ephio.lease;
 
+import java.nio.file.Path;
 import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.TransferReport;
 import io.ephio.request.Service;
@@ -54,7 +55,8 @@ final class Surveys {
     }
 
     static String source(Lease lease, Service dataset) {
-        return new JobPaths(lease.job, null).outside(Objects.requireNonNull(dataset.from()));
+        // With a last slash or without, it is the same folder, and must find the same replicas.
+        return Path.of(new JobPaths(lease.job, null).outside(Objects.requireNonNull(dataset.from()))).toString();
     }
 
     /** Done or failed; until then empty, and asked for. */

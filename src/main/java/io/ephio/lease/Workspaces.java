@@ -70,11 +70,14 @@ final class Workspaces {
      */
     Optional<Volume> resolve(Owner user, Service asked) {
         Optional<Volume> found = ownedBy(user.name(), asked.name());
-        if (found.isEmpty() && asked.sizeBytes() == 0) {
+        if (found.isEmpty()) {
             List<Volume> open = all().stream()
                     .filter(volume -> workspace(volume).name().equalsIgnoreCase(asked.name()) && isOpenTo(volume, user))
                     .toList();
-            if (open.size() > 1) {
+            if (!open.isEmpty() && asked.sizeBytes() > 0) {
+                throw new CannotBeDone("%s has opened a workspace '%s' to you: leave out the size to use it, or choose another name"
+                        .formatted(open.get(0).tenant().name(), asked.name()));
+            } else if (open.size() > 1) {
                 throw new CannotBeDone("several users have opened a workspace '" + asked.name() + "' to you");
             }
             found = open.stream().findFirst();

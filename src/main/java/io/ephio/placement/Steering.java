@@ -12,5 +12,5 @@ import java.time.Duration;
  * @param mostExtraHops by how much the mean distance between a job's nodes may pass that of Slurm's own choice
  */
 public record Steering(boolean enabled, double leastGain, Duration mostWait, double compactness, double mostExtraHops) {
-    static final Steering DEFAULTS = new Steering(true, 0.01, Duration.ofMinutes(1), 0.3, 1.5);
+    static final Steering DEFAULTS = new Steering(true, 0.01, Duration.ofMinutes(1), 0.4, 1.5);
 }

@@ -1,5 +1,6 @@
 package io.ephio.server;
 
+import io.ephio.placement.Tenancy;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -39,8 +40,8 @@ final class HookRules {
                         alike.getValue()))
                 .toList();
         Map<String, Object> limits = Map.of(
-                "pools",
-                pools,
+                "pools", pools,
+ "quota", largestQuota(policy.tenancy().quotas()),
                 "staging_roots",
                 site.cluster().stagingRoots(),
                 "partitions",
@@ -56,5 +57,10 @@ final class HookRules {
                 "job_rate",
                 policy.limits().jobBytesPerSecond());
         return "return {grammar = %s,\nsite = %s}\n".formatted(LuaTable.grammar(), Lua.literal(limits));
+    }
+
+    /** The hook does not know the user's name, so it can refuse only what nobody may have. 0 for no limit. */
+    private static long largestQuota(Tenancy.Quotas quotas) {
+        return quotas.user() == 0 ? 0 : quotas.users().values().stream().reduce(quotas.user(), Math::max);
     }
 }

@@ -96,7 +96,7 @@ final class FakeAgent {
         switch (order.kind()) {
             case IN -> disk.content.add(order.outside());
             case OUT -> outside.results.addAll(disk.content);
-            case SURVEY -> {}
+            case SURVEY, CHECK -> {}
         }
         if (disk != null) {
             outside.copied.add(order);

@@ -152,4 +152,24 @@ class StagingTest extends Scenario {
         var alone = new Job(9, 1, null, "name", user, "", "all", 1, 1, 0, true, "/", "shared size=100B");
         assertThat(new ScriptedJob(rig, alone).run("cn2").mount("cn2")).contains("nfs shared rdma");
     }
+
+    @Test
+    void stageOutsThatWriteTheSameFileLoseNeither() {
+        rig.outside.fails = order -> order.kind() == TransferOrder.Kind.CHECK && order.inside().equals("a");
+        String request = "shared size=100B; stage-out from=shared:a to=out; stage-out from=shared:b to=out";
+        assertThat(submit(1, request).run("cn1").finish().text()).contains("the same file");
+        assertThat(copied()).containsOnly("/home/user1/out/");
+        recover("", false, "user1");
+        assertThat(rig.usedBytes()).isEqualTo(100);
+        recover("/home/user1/all", false, "user1");
+        assertThat(rig.usedBytes()).isZero();
+    }
+
+    @Test
+    void oneNodesFailureKeepsTheScratchOfAll() {
+        rig.outside.fails = order -> order.outside().contains("cn2");
+        Answer end = submit(2, "scratch size=100B; stage-out from=scratch:r to=out").run("cn[1-2]").finish();
+        assertThat(end.text()).contains("scratch of cn2");
+        assertThat(rig.usedBytes()).isEqualTo(200);
+    }
 }

@@ -56,6 +56,9 @@ class WorkspaceTest extends Scenario {
         create(1, "workspace name=private size=100B");
         create(1, "workspace name=open size=100B group=team");
         submit(Rig.user(2), 1, 1, "workspace name=open").run("cn1");
+        var twin = submit(Rig.user(2), 1, 1, "workspace name=open size=100B");
+        assertThat(twin.admitted()).isFalse();
+        assertThat(twin.notice().comment()).contains("user1 has opened");
         var stranger = submit(Rig.user(2), 1, 1, "workspace name=private");
         assertThat(stranger.admitted()).isFalse();
         assertThat(stranger.notice().comment()).contains("there is no workspace 'private'");

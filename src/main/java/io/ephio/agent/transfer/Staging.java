@@ -29,7 +29,7 @@ final class Staging {
             return switch (order.kind()) {
                 case SURVEY -> Survey.of(existing(bounds.outside(), order.outside()), progress);
                 case IN -> stageIn(existing(bounds.outside(), order.outside()), bounds.inside());
-                case OUT -> stageOut(existing(bounds.inside(), order.inside()), bounds.outside());
+                case OUT, CHECK -> stageOut(existing(bounds.inside(), order.inside()), bounds.outside());
             };
         } catch (IOException e) {
             return progress.report(State.FAILED, Causes.of(e));
@@ -61,15 +61,23 @@ final class Staging {
         try {
             Listing.readUnlocking(source, order.uid(), entry -> add(entry, entries));
             var route = Route.of(source, destination, order.outside());
-            Copy copy = write(route, entries);
-            var verification = new Verification(route, drafts);
-            verification.checkEntries(entries);
-            verification.checkContents(entries);
-            copy.publish();
+            if (order.kind() == TransferOrder.Kind.CHECK) {
+                verify(route, entries);
+            } else {
+                Copy copy = write(route, entries);
+                verify(route, entries);
+                copy.publish();
+            }
         } finally {
             Listing.lockAgain(source, order.uid(), entries);
         }
         return progress.report(State.DONE, "");
+    }
+
+    private void verify(Route route, List<Entry> entries) throws IOException {
+        var verification = new Verification(route, drafts);
+        verification.checkEntries(entries);
+        verification.checkContents(entries);
     }
 
     private Copy write(Route route, List<Entry> entries) throws IOException {

@@ -1,5 +1,6 @@
 package io.ephio.agent.transfer;
 
+import static io.ephio.protocol.TransferOrder.Kind.CHECK;
 import static io.ephio.protocol.TransferOrder.Kind.IN;
 import static io.ephio.protocol.TransferOrder.Kind.OUT;
 import static io.ephio.protocol.TransferOrder.Kind.SURVEY;
@@ -159,5 +160,15 @@ class StagingTest extends Site {
         shell("cd root; " + change);
         assertThat(run(assignment(SURVEY, "", "")).fingerprint()).isNotEmpty().isNotEqualTo(fingerprint);
         assertFailed(run(assignment(IN, "", "", 1, fingerprint)), "has changed");
+    }
+
+    @Test
+    void aCheckFindsAFileThatWasReplacedSinceAndChangesNothing() throws Exception {
+        shell("echo ours >volume/result");
+        assertDone(run(assignment(OUT, "", "out")));
+        assertDone(run(assignment(CHECK, "", "out")));
+        shell("echo THEM >root/out/result");
+        assertThat(run(assignment(CHECK, "", "out")).problem()).contains("out/result differs");
+        assertThat(shell("cat root/out/result")).isEqualTo("THEM");
     }
 }
