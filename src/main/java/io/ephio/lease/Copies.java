@@ -1,15 +1,15 @@
 package io.ephio.lease;
 
-import java.util.UUID;
-import java.util.Map;
 import io.ephio.protocol.LeaseList.Progress;
 import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.TransferReport;
 import io.ephio.protocol.TransferReport.State;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Has a lease's copies run, and stores how each ends. */
@@ -84,7 +84,8 @@ final class Copies {
                 .toList();
         return failed.stream()
                 .findFirst()
-                .map(copy -> describe(lease, copy) +  (failed.size() > 1 ? " (and " + (failed.size() - 1) + " more)" : ""));
+                .map(copy ->
+                        describe(lease, copy) + (failed.size() > 1 ? " (and " + (failed.size() - 1) + " more)" : ""));
     }
 
     /** In the user's terms, where the agent has only its own path for the volume. */
@@ -102,7 +103,8 @@ final class Copies {
             return problem + (problem.contains("No space left") ? "; give '" + service + "' a larger size" : "");
         }
         return lease.grant.attachments().stream()
-                .filter(one -> one.volume().equals(volume) && lease.service(one.service()).kind().perNode())
+                .filter(one -> one.volume().equals(volume)
+                        && lease.service(one.service()).kind().perNode())
                 .map(one -> service + " of " + one.nodes().get(0) + ": " + problem)
                 .findFirst()
                 .orElse(problem);

@@ -10,6 +10,6 @@ public record Copy(TransferOrder order, String dataNode, State state, long bytes
     }
 
     boolean isCheck() {
- return order.kind() == TransferOrder.Kind.CHECK;
- }
+        return order.kind() == TransferOrder.Kind.CHECK;
+    }
 }

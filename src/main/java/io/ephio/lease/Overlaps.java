@@ -28,6 +28,8 @@ final class Overlaps {
                 }
             }
         }
-        return copies.stream().filter(copy -> shared.contains(destination(copy))).toList();
+        return copies.stream()
+                .filter(copy -> shared.contains(destination(copy)))
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package io.ephio.lease;
 
-import java.util.stream.Stream;
 import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.TransferReport.State;
 import io.ephio.request.Direction;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Stages a job's results out. Its volumes go only when every copy is verified, or when their owner says so. */
 final class Results {
@@ -54,8 +54,10 @@ final class Results {
     /** As with cp, a destination of several sources is a folder. */
     private static boolean sharesDestination(Lease lease, Transfer transfer) {
         return lease.request().transfers().stream()
-                .filter(other -> other.direction() == Direction.OUT && other.outsidePath().equals(transfer.outsidePath()))
-                .count() > 1;
+                        .filter(other -> other.direction() == Direction.OUT
+                                && other.outsidePath().equals(transfer.outsidePath()))
+                        .count()
+                > 1;
     }
 
     void stageOut(Lease lease) {
@@ -63,7 +65,8 @@ final class Results {
         for (Attachment source : sources(lease)) {
             var paths = new JobPaths(lease.job, source.nodes().get(0));
             for (Transfer transfer : lease.transfers(Direction.OUT, source.service())) {
-                String outside = paths.outside(transfer.outsidePath()) + (sharesDestination(lease, transfer) ? "/" : "")
+                String outside = paths.outside(transfer.outsidePath())
+                        + (sharesDestination(lease, transfer) ? "/" : "")
                         + (PathPattern.namesNode(transfer.outsidePath()) ? "" : nodeFolder(lease, source));
                 planned.add(plan(lease, source.volume(), paths.inside(transfer), outside));
             }
@@ -81,7 +84,7 @@ final class Results {
 
     private void start(Lease lease, List<Copy> planned) {
         copies.replace(lease, planned);
-        
+
         leases.explain(lease, "");
         leases.move(lease, Phase.STAGING_OUT);
     }
@@ -100,7 +103,8 @@ final class Results {
         List<Copy> checks = Overlaps.among(lease.copies).stream()
                 .map(copy -> again(lease, TransferOrder.Kind.CHECK, copy))
                 .toList();
-        copies.replace(lease, Stream.concat(lease.copies.stream(), checks.stream()).toList());
+        copies.replace(
+                lease, Stream.concat(lease.copies.stream(), checks.stream()).toList());
         return !copies.run(lease);
     }
 
@@ -117,7 +121,7 @@ final class Results {
                             + Hostlist.compress(lease.cutOff)
                             + " did not unmount cleanly, so files may be cut short");
         } else if (failure.isPresent()) {
-            
+
             keep(lease, "stage-out failed: " + failure.get());
         }
         if (lease.phase == Phase.KEPT) {
@@ -158,7 +162,8 @@ final class Results {
                 lease,
                 lease.copies.stream()
                         .filter(copy -> !copy.isCheck())
-                        .map(copy -> all || copy.state() != State.DONE ? again(lease, TransferOrder.Kind.OUT, copy) : copy)
+                        .map(copy ->
+                                all || copy.state() != State.DONE ? again(lease, TransferOrder.Kind.OUT, copy) : copy)
                         .toList());
     }
 

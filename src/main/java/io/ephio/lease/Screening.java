@@ -42,7 +42,8 @@ final class Screening {
             refusal = site.policy()
                     .refusal(request, job.partition(), job.account(), job.fewestNodes())
                     .map(Refusal::message)
-                    .or(() -> wildcard(request)).or(() -> strayPath(site, job, request))
+                    .or(() -> wildcard(request))
+                    .or(() -> strayPath(site, job, request))
                     .or(() -> neverFits(site, sized(request), job.fewestNodes()));
         } catch (BadInput e) {
             refusal = Optional.of(String.join("; ", e.problems()));

@@ -1,6 +1,5 @@
 package io.ephio.lease;
 
-import io.ephio.request.ServiceKind;
 import com.google.common.collect.Sets;
 import io.ephio.placement.Conditions;
 import io.ephio.placement.Decision;
@@ -10,6 +9,7 @@ import io.ephio.placement.Placer;
 import io.ephio.placement.Refusal;
 import io.ephio.placement.Shard;
 import io.ephio.request.Service;
+import io.ephio.request.ServiceKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -92,10 +92,12 @@ final class Siting {
         long size = held.get(0).sizeBytes();
         Set<String> holders = held.stream().map(Volume::dataNode).collect(Collectors.toSet());
         // The placer keeps other kinds where their data is, but would give a dataset more replicas.
- Conditions only = service.kind() != ServiceKind.DATASET ? conditions : conditions.withDown(Sets.union(
-                        conditions.down(),
-                        Sets.difference(books.site().dataNodes().keySet(), holders))
-                .immutableCopy());
+        Conditions only = service.kind() != ServiceKind.DATASET
+                ? conditions
+                : conditions.withDown(Sets.union(
+                                conditions.down(),
+                                Sets.difference(books.site().dataNodes().keySet(), holders))
+                        .immutableCopy());
         return books.site()
                 .placer()
                 .place(

@@ -1,9 +1,9 @@
 package io.ephio.lease;
 
-import java.nio.file.Path;
 import io.ephio.protocol.TransferOrder;
 import io.ephio.protocol.TransferReport;
 import io.ephio.request.Service;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -56,7 +56,8 @@ final class Surveys {
 
     static String source(Lease lease, Service dataset) {
         // With a last slash or without, it is the same folder, and must find the same replicas.
-        return Path.of(new JobPaths(lease.job, null).outside(Objects.requireNonNull(dataset.from()))).toString();
+        return Path.of(new JobPaths(lease.job, null).outside(Objects.requireNonNull(dataset.from())))
+                .toString();
     }
 
     /** Done or failed; until then empty, and asked for. */

@@ -75,8 +75,9 @@ final class Workspaces {
                     .filter(volume -> workspace(volume).name().equalsIgnoreCase(asked.name()) && isOpenTo(volume, user))
                     .toList();
             if (!open.isEmpty() && asked.sizeBytes() > 0) {
-                throw new CannotBeDone("%s has opened a workspace '%s' to you: leave out the size to use it, or choose another name"
-                        .formatted(open.get(0).tenant().name(), asked.name()));
+                throw new CannotBeDone(
+                        "%s has opened a workspace '%s' to you: leave out the size to use it, or choose another name"
+                                .formatted(open.get(0).tenant().name(), asked.name()));
             } else if (open.size() > 1) {
                 throw new CannotBeDone("several users have opened a workspace '" + asked.name() + "' to you");
             }

@@ -32,8 +32,8 @@ public record TransferOrder(
         SURVEY,
         IN,
         /** Done only when the copy is flushed and verified. */
- OUT,
- /** Verifies a stage-out again, and changes nothing. */
- CHECK
+        OUT,
+        /** Verifies a stage-out again, and changes nothing. */
+        CHECK
     }
 }

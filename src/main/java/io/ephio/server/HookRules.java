@@ -1,11 +1,11 @@
 package io.ephio.server;
 
-import io.ephio.placement.Tenancy;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.ephio.lease.Site;
 import io.ephio.placement.Policy;
+import io.ephio.placement.Tenancy;
 import io.ephio.request.Lua;
 import io.ephio.request.LuaTable;
 import java.io.IOException;
@@ -40,8 +40,10 @@ final class HookRules {
                         alike.getValue()))
                 .toList();
         Map<String, Object> limits = Map.of(
-                "pools", pools,
- "quota", largestQuota(policy.tenancy().quotas()),
+                "pools",
+                pools,
+                "quota",
+                largestQuota(policy.tenancy().quotas()),
                 "staging_roots",
                 site.cluster().stagingRoots(),
                 "partitions",

@@ -155,7 +155,8 @@ class StagingTest extends Scenario {
 
     @Test
     void stageOutsThatWriteTheSameFileLoseNeither() {
-        rig.outside.fails = order -> order.kind() == TransferOrder.Kind.CHECK && order.inside().equals("a");
+        rig.outside.fails = order ->
+                order.kind() == TransferOrder.Kind.CHECK && order.inside().equals("a");
         String request = "shared size=100B; stage-out from=shared:a to=out; stage-out from=shared:b to=out";
         assertThat(submit(1, request).run("cn1").finish().text()).contains("the same file");
         assertThat(copied()).containsOnly("/home/user1/out/");
@@ -168,7 +169,9 @@ class StagingTest extends Scenario {
     @Test
     void oneNodesFailureKeepsTheScratchOfAll() {
         rig.outside.fails = order -> order.outside().contains("cn2");
-        Answer end = submit(2, "scratch size=100B; stage-out from=scratch:r to=out").run("cn[1-2]").finish();
+        Answer end = submit(2, "scratch size=100B; stage-out from=scratch:r to=out")
+                .run("cn[1-2]")
+                .finish();
         assertThat(end.text()).contains("scratch of cn2");
         assertThat(rig.usedBytes()).isEqualTo(200);
     }
