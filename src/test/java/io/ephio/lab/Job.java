@@ -93,6 +93,17 @@ record Job(Lab lab, String user, String id) {
         eventually(() -> assertThat(field("State").lines()).as(this::describe).containsOnly(state));
     }
 
+    /** Slurm has made its last call, so any stage-out is over. */
+    void awaitTeardown(String state) {
+        awaitState(state);
+        eventually(() ->
+                assertThat(field("BurstBufferState").lines()).as(this::describe).containsOnly("complete"));
+    }
+
+    String status() {
+        return lab.as(user, "ephio", "status", id).ok();
+    }
+
     void assertPendingAndNotHeld() {
         assertThat(field("State")).as(this::describe).isEqualTo("PENDING");
         assertThat(field("PriorityLong")).as(this::describe).isNotEqualTo("0");

@@ -95,6 +95,13 @@ final class Lab implements BeforeAllCallback {
         return feed("", List.of("on", node, "bash", "-euo", "pipefail", "-c", script, "script"), arguments);
     }
 
+    /** Runs a bash script as root on each data node of a Slurm lab, and gives the lines that they print. */
+    List<String> onDataNodes(String script, String... arguments) {
+        return Stream.of("dn1", "dn2", "dn3")
+                .flatMap(node -> script(node, script, arguments).ok().lines())
+                .toList();
+    }
+
     /** The lines of {@code lab/traces}. */
     List<String> traces(String... nodes) {
         return run("traces", nodes).ok().lines().toList();
