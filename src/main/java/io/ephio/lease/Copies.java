@@ -6,8 +6,10 @@ import io.ephio.protocol.TransferReport;
 import io.ephio.protocol.TransferReport.State;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Has a lease's copies run, and stores how each ends. */
@@ -82,7 +84,30 @@ final class Copies {
                 .toList();
         return failed.stream()
                 .findFirst()
-                .map(copy -> copy.problem() + (failed.size() > 1 ? " (and " + (failed.size() - 1) + " more)" : ""));
+                .map(copy ->
+                        describe(lease, copy) + (failed.size() > 1 ? " (and " + (failed.size() - 1) + " more)" : ""));
+    }
+
+    /** In the user's terms, where the agent has only its own path for the volume. */
+    private static String describe(Lease lease, Copy copy) {
+        UUID volume = copy.order().volume();
+        String service = lease.held.entrySet().stream()
+                .filter(entry -> entry.getValue().contains(volume))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("");
+        String problem = copy.problem().replaceAll("/\\S*/" + volume + "/?", service + ":");
+        if (copy.isCheck()) {
+            return "two stage-outs of this job wrote the same file, so use --to: " + problem;
+        } else if (copy.order().kind() == TransferOrder.Kind.IN) {
+            return problem + (problem.contains("No space left") ? "; give '" + service + "' a larger size" : "");
+        }
+        return lease.grant.attachments().stream()
+                .filter(one -> one.volume().equals(volume)
+                        && lease.service(one.service()).kind().perNode())
+                .map(one -> service + " of " + one.nodes().get(0) + ": " + problem)
+                .findFirst()
+                .orElse(problem);
     }
 
     Progress progress(Lease lease) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.ephio.lease.Site;
 import io.ephio.placement.Policy;
+import io.ephio.placement.Tenancy;
 import io.ephio.request.Lua;
 import io.ephio.request.LuaTable;
 import java.io.IOException;
@@ -41,6 +42,8 @@ final class HookRules {
         Map<String, Object> limits = Map.of(
                 "pools",
                 pools,
+                "quota",
+                largestQuota(policy.tenancy().quotas()),
                 "staging_roots",
                 site.cluster().stagingRoots(),
                 "partitions",
@@ -56,5 +59,10 @@ final class HookRules {
                 "job_rate",
                 policy.limits().jobBytesPerSecond());
         return "return {grammar = %s,\nsite = %s}\n".formatted(LuaTable.grammar(), Lua.literal(limits));
+    }
+
+    /** The hook does not know the user's name, so it can refuse only what nobody may have. 0 for no limit. */
+    private static long largestQuota(Tenancy.Quotas quotas) {
+        return quotas.user() == 0 ? 0 : quotas.users().values().stream().reduce(quotas.user(), Math::max);
     }
 }
