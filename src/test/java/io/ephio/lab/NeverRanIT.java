@@ -27,8 +27,8 @@ class NeverRanIT {
     @AfterEach
     void mendTheNodes() {
         for (String node : List.of("cn09", "cn10", "cn11", "cn12")) {
-            // A slurmd may still be about to report its Prolog's failure, which would drain the node again.
-            lab.script(node, "rm -f /run/lab/*-fails; lab-service stop slurmd; lab-service start slurmd")
+            // A slurmd may report a failed Prolog again every 15 s, for ever, and each report drains the node.
+            lab.script(node, "rm -f /run/lab/*-fails; lab-service kill slurmd; lab-service start slurmd")
                     .ok();
             lab.on("ctl", "scontrol", "update", "NodeName=" + node, "State=RESUME");
         }
